@@ -1,0 +1,5 @@
+"""`python -m squadmem`."""
+
+from squadmem.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Text to model and back, with no I/O."""

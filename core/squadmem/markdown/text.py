@@ -1,0 +1,67 @@
+"""Small operations on users' text: folding, slugs, clipping, and making it safe to print."""
+
+import re
+import unicodedata
+import zlib
+
+_ACCENTS = re.compile("[\u0300-\u036f]+")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,32}m")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def fold(text: str) -> str:
+    """Drop case and accents, so that text compares as people expect."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold())
+
+
+def slug(text: str, limit: int = 80) -> str:
+    return "-".join(re.findall(r"[^\W_]+", fold(text[: limit * 4])))[:limit].strip("-")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clip(text: str, limit: int) -> str:
+    """One line of at most `limit` characters, cut between words where there are any."""
+    text = one_line(text[: limit * 8])
+    if len(text) <= limit:
+        return text
+    return (text[:limit].rpartition(" ")[0] or text[: limit - 1]) + "…"
+
+
+def printable(text: str) -> str:
+    """Text that cannot act on a terminal: colour codes go, other control characters show as �."""
+    return _CONTROL.sub("�", _COLOUR.sub("", text))
+
+
+def newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def typed(text: str) -> str:
+    """Text from a form or an agent, as it is stored."""
+    return printable(newlines(text)).strip()
+
+
+def lines(text: str) -> list[str]:
+    """Lines with their ends. `str.splitlines` would also cut at form feeds and U+2028."""
+    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+
+
+def checksum(text: str) -> str:
+    """Tells whether someone edited the words of a text that squadmem wrote."""
+    return f"c{zlib.crc32(unicodedata.normalize('NFC', one_line(text)).encode()):08x}"
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def wiki_links(text: str) -> list[str]:
+    """The targets of `[[target]]`, `[[target|label]]` and `[[target#part]]`."""
+    return list(
+        dict.fromkeys(t.strip() for t in re.findall(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]", text))
+    )

@@ -1,0 +1,206 @@
+"""Applying a change set: under one lock, all or nothing, even across a crash.
+
+1. Its record, with every file's bytes before and after, reaches the disk as `pending`.
+2. Each new file is staged beside its place, then all are renamed into place.
+3. The record moves into the history.
+
+While `pending` exists the change is not done, and whoever next takes the lock rolls it back.
+"""
+
+import contextlib
+import hashlib
+import os
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from squadmem.changes import history, secrets
+from squadmem.changes.changeset import ChangeSet, Edit
+from squadmem.errors import SquadmemError, StaleError, UnreadableError, explain
+from squadmem.workspace import local
+from squadmem.workspace.root import LOCAL, Workspace
+
+LOCK_SECONDS = 60
+Progress = Callable[[int, int], None]
+
+
+class Applied(NamedTuple):
+    change: ChangeSet
+    number: int | None  # Its place in the history, if it is listed there.
+
+    def summary(self) -> str:
+        """What was written, in a few lines."""
+        edits = self.change.edits
+        if not edits:
+            return "\n".join(["Nothing to change: it is already so.", *self.change.notices])
+        files = [f"  {'removed' if edit.after is None else 'wrote'} {edit.path}" for edit in edits[:8]]
+        more = [f"  and {len(edits) - 8:,} more"] if len(edits) > 8 else []
+        return "\n".join([self.change.title, *files, *more, *self.change.notices])
+
+
+@contextlib.contextmanager
+def locked(workspace: Workspace) -> Iterator[None]:
+    """Hold the workspace's lock. The system frees it when its process dies."""
+    import filelock
+
+    try:
+        lock = filelock.FileLock(local.place(workspace, "lock")).acquire(LOCK_SECONDS, 0.005)
+    except filelock.Timeout:
+        raise SquadmemError(
+            f"Another squadmem has been writing for {LOCK_SECONDS} seconds. Try again."
+        ) from None
+    except OSError as error:
+        raise SquadmemError(
+            f"The workspace cannot be written to, so nothing changed. {explain(error)}"
+        ) from None
+    with lock:
+        _roll_back(workspace)
+        yield
+
+
+def commit(
+    workspace: Workspace,
+    plan: Callable[[], ChangeSet],
+    actor: str = "script",
+    allow_secrets: bool = False,
+    progress: Progress | None = None,
+) -> Applied:
+    """Plan and apply under the lock. If an editor saves in between, plan again."""
+    with locked(workspace):
+        for _ in range(4):
+            with contextlib.suppress(StaleError):
+                return apply(workspace, plan(), actor, allow_secrets, progress)
+        return apply(workspace, plan(), actor, allow_secrets, progress)
+
+
+def apply(
+    workspace: Workspace,
+    change: ChangeSet,
+    actor: str,
+    allow_secrets: bool = False,
+    progress: Progress | None = None,
+) -> Applied:
+    """The caller holds the lock."""
+    if not change.edits:
+        return Applied(change, None)
+    if not allow_secrets:
+        secrets.refuse(change.typed)
+    pending, number = local.place(workspace, "pending"), None
+    try:
+        local.write_new(pending + ".tmp", history.encode(change, actor), 0o600)
+        os.replace(pending + ".tmp", pending)
+        _write(workspace, change.edits, "new", progress)
+        if change.routine:
+            os.unlink(pending)
+        else:
+            number = history.file_away(workspace, pending, change.keep)
+    except BaseException as error:
+        _roll_back(workspace)
+        if isinstance(error, OSError):
+            raise SquadmemError(f"Nothing was changed. {explain(error)} Fix that and try again.") from None
+        raise
+    with contextlib.suppress(OSError):
+        history.prune(workspace)
+    return Applied(change, number)
+
+
+def _staged(real: str, way: str) -> str:
+    folder, name = os.path.split(real)
+    return os.path.join(folder, f".squadmem-{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}.{way}")
+
+
+def _write(workspace: Workspace, edits: Sequence[Edit], way: str, progress: Progress | None = None) -> None:
+    places = [workspace.locate(edit.path) for edit in edits]
+
+    def stage(edit: Edit, real: str) -> None:
+        model = real if edit.before is not None else workspace.locate(edit.like) if edit.like else ""
+        mode = stat.S_IMODE(os.stat(model).st_mode) if os.path.exists(model) else None
+        if edit.before is not None and mode is not None and not mode & 0o222:
+            raise SquadmemError(
+                f"Nothing was changed: {edit.path} is read-only. Make it writable and try again."
+            )
+        if edit.after is not None:
+            try:
+                os.makedirs(os.path.dirname(real), exist_ok=True)
+                local.write_new(_staged(real, way), edit.after, mode)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, edit.path) from None
+
+    with contextlib.ExitStack() as stack:
+        staging: Iterator[None] = map(stage, edits, places)
+        if len(edits) > 16:  # Waiting for the disk is most of the time, and waits can overlap.
+            from concurrent.futures import ThreadPoolExecutor
+
+            staging = stack.enter_context(ThreadPoolExecutor(8)).map(stage, edits, places)
+        for done, _ in enumerate(staging, 1):
+            if progress:
+                progress(done, len(edits))
+
+    # New files come first, so that no moment shows a shortened note without its original.
+    for edit, real in sorted(zip(edits, places, strict=True), key=lambda pair: pair[0].before is not None):
+        if workspace.read_bytes(edit.path) != edit.before:
+            raise StaleError(
+                f"{edit.path} changed while squadmem was writing, so nothing was changed. Try again."
+            )
+        try:
+            if edit.after is None:
+                # Removing a link's target would take the file from whoever else uses it.
+                link = os.path.join(workspace.root, edit.path)
+                os.unlink(link if os.path.islink(link) else real)
+                _remove_empty(workspace, real)
+            else:
+                os.replace(_staged(real, way), real)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, edit.path) from None
+
+
+def _remove_empty(workspace: Workspace, real: str) -> None:
+    """A folder left empty goes: an empty `memory/` would still make a Squad."""
+    folder = os.path.dirname(real)
+    with contextlib.suppress(OSError):
+        while folder not in (
+            str(workspace.root),
+            str(workspace.root / "times"),
+            str(workspace.root / "knowledge"),
+        ):
+            os.rmdir(folder)
+            folder = os.path.dirname(folder)
+
+
+def recover(workspace: Workspace) -> None:
+    """Roll back what a crash left half done. It costs one `stat` when nothing did."""
+    if workspace.exists(f"{LOCAL}/pending"):
+        with locked(workspace):
+            pass
+
+
+def _roll_back(workspace: Workspace) -> None:
+    local.forget(workspace, "pending.tmp")
+    if not workspace.exists(f"{LOCAL}/pending"):
+        return
+    from squadmem.changes.revert import ChangedSinceError, reverted
+
+    edits = [edit for edit in history.read(workspace, "pending").edits if workspace.allows(edit.path)]
+    inverse, whole = [], True
+    for edit in edits:
+        real = workspace.locate(edit.path)
+        unwritten = os.path.lexists(_staged(real, "new"))
+        try:
+            current = workspace.read_bytes(edit.path)
+            before = current if unwritten else reverted(edit, current)[0]
+            if before != current:
+                inverse.append(Edit(edit.path, current, before))
+        except (ChangedSinceError, UnreadableError):
+            whole = False
+        for way in ("new", "old"):  # "old" is left by a crash during this very rollback.
+            if os.path.lexists(_staged(real, way)):
+                os.unlink(_staged(real, way))
+    # A file edited since stays, and may refer to the files that came with it, so those stay too.
+    _write(workspace, [edit for edit in inverse if whole or edit.after is not None], "old")
+    for edit in edits:
+        if edit.before is None:
+            _remove_empty(workspace, workspace.locate(edit.path))
+    if whole:
+        local.forget(workspace, "pending")
+    else:
+        history.file_away(workspace, local.place(workspace, "pending"), keep=True)

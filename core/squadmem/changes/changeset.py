@@ -1,0 +1,92 @@
+"""A change set: every write, planned as data against the bytes that it expects to find."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from squadmem.errors import SquadmemError, UnreadableError
+from squadmem.markdown.document import decode
+from squadmem.workspace.reader import Reader
+from squadmem.workspace.root import MAX_FILE, Workspace
+
+
+class Edit(NamedTuple):
+    path: str
+    before: bytes | None  # None: there is no such file.
+    after: bytes | None
+    like: str = ""  # A new file takes this file's mode, so that a private note stays private in the archive.
+
+    def diff(self) -> Iterator[str]:
+        from squadmem.markdown.lines import unified
+
+        yield f"--- {'/dev/null' if self.before is None else 'a/' + self.path}"
+        yield f"+++ {'/dev/null' if self.after is None else 'b/' + self.path}"
+        try:
+            yield from unified(decode(self.before, self.path).text, decode(self.after, self.path).text)
+        except UnreadableError:
+            yield "(not UTF-8 text)"
+
+
+class ChangeSet(NamedTuple):
+    title: str
+    edits: tuple[Edit, ...]
+    notices: tuple[str, ...] = ()
+    typed: Mapping[str, str] = {}  # New text by the field it came from, to be checked for credentials.
+    keep: bool = False  # It replaces text unasked, so the history never drops it.
+    routine: bool = False  # It only recomputes generated text, so the history does not list it.
+
+    def diff(self) -> str:
+        return "".join(f"{line}\n" for edit in self.edits for line in edit.diff())
+
+
+class Planner:
+    """Collects edits. Reading through it sees the edits planned so far."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.notices: list[str] = []
+        self.typed: dict[str, str] = {}
+        self.keep = False
+        self._before: dict[str, bytes | None] = {}
+        self._after: dict[str, bytes | None] = {}
+        self._like: dict[str, str] = {}
+
+    def read_bytes(self, path: str) -> bytes | None:
+        if path not in self._after:
+            self._before[path] = self._after[path] = self.workspace.read_bytes(path)
+        return self._after[path]
+
+    def read(self, path: str) -> str:
+        return decode(self.read_bytes(path), path).text
+
+    def reader(self) -> Reader:
+        return Reader(self.workspace, dict(self._after))
+
+    def put(self, path: str, data: bytes | None, like: str = "") -> None:
+        """Set a file's bytes, or remove it."""
+        if data is not None and len(data) > MAX_FILE:
+            raise SquadmemError(
+                f"{path} would be larger than {MAX_FILE >> 20} MB. Move its older part to another file."
+            )
+        self.read_bytes(path)
+        self._after[path], self._like[path] = data, like
+
+    def write(self, path: str, text: str) -> None:
+        """Set a file's text, keeping its encoding and line ends."""
+        self.put(path, decode(self.read_bytes(path), path).encode(text))
+
+    def free_path(self, path: str, separator: str = "-") -> str:
+        """`path`, or the first numbered name beside it that nothing uses."""
+        stem, extension, number = path[:-3], path[-3:], 1
+        while self._after.get(path) is not None or self.workspace.exists(path):
+            number += 1
+            path = f"{stem}{separator}{number}{extension}"
+        return path
+
+    def changed(self) -> list[str]:
+        return [path for path, data in self._after.items() if data != self._before[path]]
+
+    def done(self, title: str, routine: bool = False) -> ChangeSet:
+        edits = tuple(
+            Edit(path, self._before[path], self._after[path], self._like[path]) for path in self.changed()
+        )
+        return ChangeSet(title, edits, tuple(self.notices), self.typed, self.keep, routine and not self.keep)

@@ -1,0 +1,1 @@
+"""The root, its settings, the tree of Times and Squads, and reading files."""

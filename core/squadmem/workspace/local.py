@@ -1,0 +1,64 @@
+"""`.squadmem/local/`: this clone's own state, which git never sees."""
+
+import contextlib
+import json
+import os
+from typing import Any
+
+from squadmem.errors import UnreadableError
+from squadmem.workspace.root import LOCAL, Workspace
+
+
+def place(workspace: Workspace, name: str) -> str:
+    """Where a local file goes, with its folders made."""
+    real = workspace.locate(f"{LOCAL}/{name}")
+    if real != os.path.join(workspace.root, *f"{LOCAL}/{name}".split("/")):
+        raise UnreadableError(
+            f"{LOCAL}/{name}", "is behind a link", f"Remove the link; {LOCAL} is made again."
+        )
+    os.makedirs(os.path.dirname(real), exist_ok=True)
+    with contextlib.suppress(FileExistsError), open(workspace.locate(LOCAL) + "/.gitignore", "xb") as file:
+        file.write(b"*\n")
+    return real
+
+
+def write_new(real: str, data: bytes, mode: int | None = None) -> None:
+    """Create a file and wait until it is on the disk."""
+    with open(real, "xb") as file:
+        if mode is not None:
+            os.chmod(real, mode)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def save(workspace: Workspace, name: str, value: object) -> None:
+    """Replace a local JSON file, all or nothing. It does not wait for the disk: drafts are saved on each key."""
+    real = place(workspace, name)
+    staged = f"{real}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(staged, "xb") as file:
+            file.write(json.dumps(value).encode())
+        os.replace(staged, real)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(staged)
+
+
+def load(workspace: Workspace, name: str) -> dict[str, Any]:
+    return load_json(workspace, f"{LOCAL}/{name}")
+
+
+def load_json(workspace: Workspace, path: str) -> dict[str, Any]:
+    """One of our own JSON files. A missing or damaged one is empty."""
+    try:
+        value = json.loads(workspace.read(path).text or "{}")
+    except (ValueError, RecursionError, UnreadableError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def forget(workspace: Workspace, name: str) -> None:
+    if workspace.exists(f"{LOCAL}/{name}"):
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(place(workspace, name))

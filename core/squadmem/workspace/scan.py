@@ -1,0 +1,57 @@
+"""Every memory file with its signature: the quick way to tell what changed."""
+
+import marshal
+from collections.abc import Iterator
+
+from squadmem.workspace.layout import FOLDER_KINDS
+from squadmem.workspace.root import PLAN_FOLDERS, Workspace
+from squadmem.workspace.tree import listings
+from squadmem.workspace.walk import Entry, Walk
+
+# Name, size, modification time and change time. No program can set the last, so an edit
+# that keeps the size and restores the mtime still shows.
+Signature = tuple[str, int, int, int]
+
+
+def pack(files: list[Signature]) -> bytes:
+    """Packed, a whole folder compares at once."""
+    return marshal.dumps(files, 2)  # Later versions encode object identity, which varies between runs.
+
+
+def unpack(packed: bytes | None) -> list[Signature]:
+    files: list[Signature] = marshal.loads(packed) if packed else []
+    return files
+
+
+def plans_folder(workspace: Workspace) -> str:
+    return next((folder for folder in PLAN_FOLDERS if workspace.exists(folder)), PLAN_FOLDERS[0])
+
+
+def _folders(walk: Walk) -> Iterator[tuple[str, list[Entry]]]:
+    for _, listing in listings(walk):
+        yield from listing
+    tops = [folder for folder in FOLDER_KINDS if folder not in PLAN_FOLDERS]
+    for top in (*tops, plans_folder(walk.workspace), *walk.workspace.settings.extra_folders):
+        if walk.enters(top):
+            yield from walk.below(top)
+
+
+def scan(walk: Walk) -> dict[str, bytes]:
+    """The packed signatures of each folder that holds memory."""
+    found = {}
+    for folder, entries in _folders(walk):
+        files = []
+        for entry in entries:
+            try:
+                info = entry.stat()
+            except OSError:  # Gone, or a broken link: reading it says which.
+                files.append((entry.name, 0, 0, 0))
+            else:
+                files.append((entry.name, info.st_size, info.st_mtime_ns, info.st_ctime_ns))
+        if files:
+            found[folder] = pack(files)
+    return found
+
+
+def memory_paths(walk: Walk) -> list[str]:
+    return sorted({f"{folder}/{entry.name}" for folder, entries in _folders(walk) for entry in entries})

@@ -1,0 +1,160 @@
+"""The index: a SQLite cache of the workspace, one row per entry or note. Deleting it loses nothing."""
+
+import contextlib
+import os
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Callable
+from typing import TypeVar
+
+from squadmem.errors import SquadmemError
+from squadmem.workspace.root import Workspace
+from squadmem.workspace.scan import scan
+from squadmem.workspace.walk import Walk
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+
+# Raise this when parsing, tokenising, shortening or the schema changes.
+FORMAT = 1
+_SCHEMA = """
+CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
+CREATE TABLE entries(n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, supersedes);
+CREATE INDEX entries_path ON entries(path);
+CREATE INDEX entries_superseding ON entries(n) WHERE supersedes != '';
+CREATE TABLE texts(n INTEGER PRIMARY KEY, title_tokens, body_tokens, body);
+CREATE VIRTUAL TABLE fts USING fts5(title, body, content='', tokenize="ascii tokenchars '+#'");
+INSERT INTO fts(fts, rank) VALUES('hashsize', 33554432);
+CREATE TABLE words(word TEXT PRIMARY KEY, entries, english, portuguese) WITHOUT ROWID;
+CREATE INDEX words_english ON words(english);
+CREATE INDEX words_portuguese ON words(portuguese);
+CREATE TABLE notes(
+    path TEXT PRIMARY KEY, title, date, access_count, pinned, stage, original, restored, edited,
+    size, summary_size, oneliner_size
+) WITHOUT ROWID;
+CREATE INDEX notes_original ON notes(original);
+CREATE TABLE problems(path, line, cause, remedy);
+CREATE INDEX problems_path ON problems(path);
+INSERT INTO meta VALUES('entries', 0), ('length', 0), ('generation', 0), ('date_order', '')
+"""
+
+
+def cache_file(workspace: Workspace) -> str:
+    """In the user's cache folder, because synced drives corrupt SQLite."""
+    folder = os.environ.get("SQUADMEM_CACHE")
+    if not folder:
+        import platformdirs
+
+        folder = platformdirs.user_cache_dir("squadmem", appauthor=False)
+    root = os.fsencode(workspace.root)
+    return os.path.join(folder, f"{zlib.crc32(root):08x}{zlib.adler32(root):08x}.sqlite")
+
+
+class Index:
+    """Safe to share between threads, and between processes."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.memo: dict[str, object] = {}  # Derived from the rows, and emptied when they change.
+        self._file = cache_file(workspace)
+        self._db: sqlite3.Connection | None = None
+        self._lock = threading.RLock()
+        self._generation = None
+        self._filled = False
+
+    def refresh(self, progress: Progress | None = None) -> None:
+        """Take in every file that changed."""
+        self._guarded(lambda db: self._refresh(db, progress))
+
+    def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Run queries on one consistent view. The first call refreshes; later ones leave that to the caller."""
+
+        def consistent(db: sqlite3.Connection) -> T:
+            if not self._filled:
+                self._refresh(db, None)
+            db.execute("BEGIN")
+            with db:
+                generation = db.execute("SELECT value FROM meta WHERE key = 'generation'").fetchone()
+                if generation != self._generation:
+                    self._generation, self.memo = generation, {}
+                return work(db)
+
+        return self._guarded(consistent)
+
+    def write(self, statement: str, rows: list[tuple[object, ...]]) -> None:
+        """Store something that was worked out from the rows."""
+
+        def store(db: sqlite3.Connection) -> None:
+            db.execute("BEGIN IMMEDIATE")
+            with db:
+                db.executemany(statement, rows)
+
+        self._guarded(store)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._db:
+                self._db.close()
+            self._db, self._filled, self._generation = None, False, None
+
+    def _guarded(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """A damaged index is deleted and built again. One that cannot be stored lives in memory."""
+        with self._lock:
+            for attempt in range(3):
+                try:
+                    self._db = self._db or self._connect()
+                    return work(self._db)
+                except (sqlite3.DatabaseError, OSError, EOFError) as error:
+                    if attempt == 2 or "locked" in str(error):
+                        raise SquadmemError(
+                            f"The search index {self._file} failed: {error}. Try again."
+                        ) from None
+                    self.close()
+                    for suffix in ("", "-wal", "-shm") if self._file != ":memory:" else ():
+                        with contextlib.suppress(OSError):
+                            os.unlink(self._file + suffix)
+                    if attempt:
+                        self._file = ":memory:"
+            raise AssertionError("the last attempt returns or raises")
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._file != ":memory:":
+            os.makedirs(os.path.dirname(self._file), mode=0o700, exist_ok=True)
+        db = self._db = sqlite3.connect(
+            self._file, timeout=120, isolation_level=None, check_same_thread=False
+        )
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -24000")
+        if not db.execute("PRAGMA user_version").fetchone()[0]:
+            _create(db)
+        if db.execute("PRAGMA user_version").fetchone()[0] != FORMAT:
+            raise sqlite3.DatabaseError("another format")
+        return db
+
+    def _refresh(self, db: sqlite3.Connection, progress: Progress | None) -> None:
+        started, order = time.time_ns(), self.workspace.settings.date_order or ""
+        found = {os.fsencode(folder): packed for folder, packed in scan(Walk(self.workspace)).items()}
+        same_order = db.execute("SELECT value FROM meta WHERE key = 'date_order'").fetchone() == (order,)
+        if not same_order or found != dict(db.execute("SELECT path, signatures FROM folders")):
+            from squadmem.search.update import update
+
+            db.execute("BEGIN IMMEDIATE")
+            with db:
+                update(db, self.workspace, found, started, not same_order, progress)
+        self._filled = True
+
+
+def _create(db: sqlite3.Connection) -> None:
+    db.execute("PRAGMA page_size = 16384")
+    # Switching the mode does not wait for a rival that is creating the same file; one of us will do it.
+    with contextlib.suppress(sqlite3.OperationalError):
+        db.execute("PRAGMA journal_mode = WAL")
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        if not db.execute("PRAGMA user_version").fetchone()[0]:
+            for statement in _SCHEMA.split(";"):
+                db.execute(statement)
+            db.execute(f"PRAGMA user_version = {FORMAT}")

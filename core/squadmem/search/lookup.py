@@ -1,0 +1,179 @@
+"""Answering a query."""
+
+import datetime as dt
+import sqlite3
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from squadmem.model import Memory
+from squadmem.search import usage
+from squadmem.search.candidates import candidates
+from squadmem.search.index import Index
+from squadmem.search.query import Query, parse
+from squadmem.search.rank import Marks, Scorer, timeliness
+from squadmem.search.terms import Vocabulary, terms_of
+
+_COLUMNS = "id, kind, squad, path, line, date, title, body, supersedes"
+
+
+class Hit(NamedTuple):
+    memory: Memory
+    score: float
+    snippet: str
+    archived: bool
+    superseded_by: str | None
+    title_marks: Marks
+    snippet_marks: Marks
+
+    def fields(self) -> dict[str, object]:
+        own = {"snippet": self.snippet, "score": round(self.score, 4), "archived": self.archived}
+        return self.memory.fields() | own | {"superseded_by": self.superseded_by}
+
+
+class Results(NamedTuple):
+    hits: list[Hit]
+    corrections: dict[str, str]
+    in_archive: int = 0  # How many archived notes match, when nothing active does.
+
+    def remarks(self) -> list[str]:
+        fixed = ", ".join(f"{typo} → {word}" for typo, word in self.corrections.items())
+        said = [f"Corrected: {fixed}"] if fixed else []
+        return said + (
+            [f"Nothing active matches, but the archive has {self.in_archive}. Add in:archive."]
+            if self.in_archive
+            else []
+        )
+
+
+def _memory(row: tuple[Any, ...]) -> Memory:
+    date = dt.date.fromisoformat(row[5]) if row[5] else None
+    return Memory(
+        row[0], row[1], row[2], row[3], row[4], date, row[6], row[7], tuple(filter(None, row[8].split("\n")))
+    )
+
+
+def lookup(
+    index: Index,
+    query: str | Query,
+    limit: int = 10,
+    today: dt.date | None = None,
+    squad: str | None = None,
+    archive: bool = False,
+) -> Results:
+    """The best memories for a query. Recency, use and being in `squad` only break near-ties."""
+    asked = parse(query, date_order=index.workspace.settings.date_order) if isinstance(query, str) else query
+    if archive and asked.archive == "without":
+        asked = asked._replace(archive="with")
+    accesses = usage.read(index.workspace).counts
+
+    def answer(db: sqlite3.Connection) -> Results:
+        totals = dict(db.execute("SELECT key, value FROM meta"))
+        found = terms_of(asked, Vocabulary(db, index.memo))
+        scorer = Scorer(found, totals["entries"], totals["length"])
+        wanted = max(40, 2 * limit)
+        numbers = candidates(db, asked, found, totals["entries"], wanted)
+        if not numbers and asked.phrases and asked.chunks[-1].endswith("?"):  # A question may misquote.
+            numbers = candidates(db, asked._replace(phrases=()), found, totals["entries"], wanted)
+        if not numbers and asked.archive == "without":
+            older = candidates(db, asked._replace(archive="only"), found, totals["entries"], wanted)
+            return Results([], found.corrections, len(older))
+
+        rows = f"SELECT {_COLUMNS}, title_tokens, body_tokens FROM entries JOIN texts USING (n) WHERE n IN "
+        scored = []
+        for row in db.execute(f"{rows}({', '.join(map(str, numbers))})").fetchall():
+            memory = _memory(row)
+            relevance, complete = scorer.score(row[9], row[10])
+            exact = scorer.exact(memory.title, memory.body)
+            # In a whole question some words are only manner of speech, so having them all proves little.
+            tier = 2 * exact + (complete and found.keywords)
+            memory = _active_note(db, memory)
+            nudge = _nudge(memory, today, squad, accesses)
+            scored.append(
+                (tier, (relevance + 0.01) * timeliness(memory.date, asked.period) * nudge, memory, row[7])
+            )
+        scored.sort(key=lambda item: (item[2].date or dt.date.min, item[2].id), reverse=True)
+        scored.sort(key=lambda item: item[:2], reverse=True)
+
+        step, lowest = (
+            max((item[1] for item in scored), default=0.0),
+            min((item[0] for item in scored), default=0),
+        )
+        ranked: dict[str, tuple[float, Memory, str]] = {}
+        for tier, relevance, memory, body in scored:
+            ranked.setdefault(memory.id, (relevance + (tier - lowest) * step, memory, body))
+        replaced = successors(index, db)
+        hits = []
+        for memory_id, (score, _, _) in zip(
+            _successors_first(list(ranked), replaced)[:limit], ranked.values(), strict=False
+        ):
+            _, memory, body = ranked[memory_id]
+            snippet, archived = scorer.snippet(body), memory.path.startswith("archive/")
+            marks = scorer.marks(memory.title), scorer.marks(snippet)
+            hits.append(Hit(memory, score, snippet, archived, replaced.get(memory.id), *marks))
+        return Results(hits, found.corrections)
+
+    return index.read(answer)
+
+
+def _nudge(memory: Memory, today: dt.date | None, squad: str | None, accesses: Mapping[str, int]) -> float:
+    """At most three percent in all."""
+    recent = 1 / (1 + abs((today - memory.date).days) / 30) if today and memory.date else 0.0
+    used = accesses.get(usage.key(memory.id, memory.date), 0)
+    return 1 + 0.01 * (recent + used / (used + 5) + (squad is not None and memory.squad == squad))
+
+
+def _active_note(db: sqlite3.Connection, memory: Memory) -> Memory:
+    """A match in a shortened note's original is a match of that note."""
+    if memory.path.startswith("archive/"):
+        owner = "(SELECT path FROM notes WHERE original = ? AND path LIKE 'knowledge/%')"
+        if row := db.execute(
+            f"SELECT {_COLUMNS} FROM entries JOIN texts USING (n) WHERE path = {owner}", (memory.path,)
+        ).fetchone():
+            return _memory(row)
+    return memory
+
+
+def successors(index: Index, db: sqlite3.Connection) -> dict[str, str]:
+    if "successors" not in index.memo:
+        rows = db.execute("SELECT id, supersedes FROM entries WHERE supersedes != ''")
+        index.memo["successors"] = {old: new for new, olds in rows for old in olds.split("\n") if old != new}
+    found: dict[str, str] = index.memo["successors"]  # type: ignore[assignment]
+    return found
+
+
+def _successors_first(ids: list[str], replaced: dict[str, str]) -> list[str]:
+    """A decision that matches too takes the place just above the one that it superseded."""
+    matching, ordered = set(ids), dict[str, None]()
+    for memory_id in ids:
+        chain = [memory_id]
+        while (newer := replaced.get(chain[-1])) and newer not in chain:
+            chain.append(newer)
+        ordered |= dict.fromkeys(link for link in reversed(chain) if link in matching)
+    return list(ordered)
+
+
+def similar(index: Index, text: str, kind: str, limit: int = 4) -> list[Hit]:
+    """Earlier entries of one kind, from any Squad, that resemble one being typed."""
+    return lookup(index, Query(chunks=tuple(text[:1000].split()), kinds=(kind,), unfinished=True), limit).hits
+
+
+def linked(index: Index, target: str) -> Memory | None:
+    """What a `[[wiki link]]` names: the memory with that file name or title, active ones first."""
+    from squadmem.markdown.text import slug
+
+    name = slug(target.removesuffix(".md").rpartition("/")[2])
+
+    def find(db: sqlite3.Connection) -> Memory | None:
+        for n, memory_id, title in db.execute(
+            "SELECT n, id, title FROM entries WHERE id = path ORDER BY archived"
+        ).fetchall():
+            if name in (slug(memory_id.rpartition("/")[2][:-3]), slug(title)):
+                return _memory(
+                    db.execute(
+                        f"SELECT {_COLUMNS} FROM entries JOIN texts USING (n) WHERE n = ?", (n,)
+                    ).fetchone()
+                )
+        return None
+
+    entries = (hit.memory for hit in lookup(index, Query(chunks=tuple(target.split()))).hits)
+    return index.read(find) or next((memory for memory in entries if slug(memory.title) == name), None)

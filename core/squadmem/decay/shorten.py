@@ -1,0 +1,158 @@
+"""Summaries and one-liners. Both only pick whole sentences, so they never cut a word, a link or a fence."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from squadmem.markdown import blocks
+from squadmem.markdown.text import slug
+
+_FACT, _REASON, _PLAIN, _HISTORY = range(1, 5)
+_LABELS = (
+    (_FACT, r"decis|fact|fato|regra|rule|resumo|summary|tl-dr|conclus|outcome|resultado"),
+    (_REASON, r"why|por-?que|reason|motivo|raz(ao|oes)|rationale|justific|fix|soluc|solution|how-to-apply"),
+    (
+        _HISTORY,
+        r"histor|alternativ|context|background|timeline|linha-do-tempo|consider|descartad|rejected|option|opc|dat[ae]$|by$|supersedes",
+    ),
+)
+_LABEL = re.compile(
+    r"(?:[-*] )?(?:\*\*([^*\n]{1,40}?)(?::\*\*|\*\*:|\?\*\*)|((?:[^\W\d]+ ){0,2}[^\W\d]+):(?=\s))"
+)
+_BECAUSE = re.compile(r"\b(?:because|so that|porque|pois|para que|para evitar)\b", re.IGNORECASE)
+# The first alternatives step over spans that must stay whole; the last one is a sentence's end.
+_SENTENCE_END = re.compile(
+    r"`[^`]{0,500}`|\[\[[^\]]{0,300}\]\]|\[[^\]]{0,300}\]\([^)]{0,900}\)|\([^()]{0,200}\)|\*\*[^*]{1,300}\*\*|\"[^\"]{1,300}\""
+    r"|\b(?i:e\.g|i\.e|etc|vs|sr|sra|dr|dra|mr|mrs|ms|ex|p\.ex|approx|aprox|no|n|fig|av|[a-z])\."
+    r"|(?P<end>[.!?]\s+(?=[^a-zà-ÿ])|[。！？]\s*)"
+)
+SHORT = 160  # No summary is made of a text that is this short already.
+
+
+class _Unit(NamedTuple):
+    """A sentence, with the space after it, or a block that cannot be split."""
+
+    text: str
+    block: int
+    role: int
+    position: int  # Within its block.
+    prose: bool
+
+
+def _role(label: str) -> int | None:
+    name = slug(label)
+    return next((role for role, pattern in _LABELS if re.match(pattern, name)), None)
+
+
+def _sentences(text: str) -> list[str]:
+    bullet = blocks.BULLET.match(text)
+    ends = [m.end() for m in _SENTENCE_END.finditer(text, bullet.end() if bullet else 0) if m["end"]]
+    return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True) if start < end]
+
+
+def _parts(body: str) -> Iterator[tuple[str, bool]]:
+    """Headings, list items and paragraphs, each with whether it must stay whole."""
+    for paragraph in blocks.paragraphs(body):
+        if paragraph.lstrip().startswith(("```", "~~~", "|", "<", "![")) or paragraph.startswith("    "):
+            yield paragraph, True
+            continue
+        for run in re.split(r"^(#{1,6} .*)$", paragraph, flags=re.MULTILINE):
+            for part in re.split(r"\n(?=[-*+] |\d+[.)] |\*\*[^*\n]{1,40}:)", run.strip("\n")):
+                if part.strip("-*_ \t"):
+                    yield part, False
+
+
+def _labelled(text: str) -> int | None:
+    label = _LABEL.match(text)
+    return _role(label[1] or label[2]) if label else None
+
+
+def _units(body: str) -> tuple[str, list[_Unit], list[str]]:
+    """The title line, the units, and the heading that each block stands under."""
+    title, units, under = "", list[_Unit](), list[str]()
+    heading, section, carried = "", _PLAIN, None
+    for part, whole in _parts(body):
+        if not whole and re.match("#{1,6} ", part):
+            if part.startswith("# ") and not units and not title:
+                title = part
+            else:
+                heading, section, carried = part, _role(part) or _PLAIN, None
+            continue
+        if not whole and not blocks.BULLET.match(part):
+            carried = _labelled(part)  # A list belongs to the label that introduces it.
+        role = carried or section
+        prose = not whole and not _LABEL.fullmatch(part.rstrip())
+        for position, sentence in enumerate([part] if whole else _sentences(part)):
+            role = _labelled(sentence) or role
+            units.append(_Unit(sentence, len(under), role, position, prose))
+        under.append(heading)
+    return title, units, under
+
+
+def _fact(units: list[_Unit]) -> _Unit | None:
+    prose = [unit for unit in units if unit.prose]
+    return min(
+        prose,
+        key=lambda unit: (
+            unit.text.rstrip().endswith(":"),
+            (_FACT, _PLAIN, _REASON, _HISTORY).index(unit.role),
+        ),
+        default=None,
+    )
+
+
+def oneliner(body: str) -> str:
+    """The one sentence with the essential fact, under the note's title line if it has one."""
+    title, units, _ = _units(body)
+    fact = _fact(units)
+    if not fact or len(units) == 1:
+        return body
+    bullet = blocks.BULLET.match(fact.text)
+    return f"{title}\n\n{' '.join(fact.text[bullet.end() if bullet else 0 :].split())}".lstrip()
+
+
+def summary(body: str) -> str:
+    """About half the text: the fact and its reason first, and history and alternatives never."""
+    title, units, under = _units(body)
+    fact = _fact(units)
+    if not fact or len(body) - len(title) <= SHORT:
+        return body
+    reason = next((unit for unit in units if unit.role == _REASON and unit.prose), None)
+    reason = reason or next(
+        (unit for unit in units if unit.role != _HISTORY and _BECAUSE.search(unit.text)), None
+    )
+    chosen = {unit for unit in (fact, reason) if unit}
+    room = (len(body) - len(title)) * 0.55 - sum(len(unit.text) for unit in chosen)
+    broken = set()  # A sentence is only kept with the ones before it, which it may refer to.
+    for unit in sorted(
+        units, key=lambda unit: (unit.role == _PLAIN and unit.block != fact.block, unit.position, unit.block)
+    ):
+        if unit in chosen or unit.role == _HISTORY or unit.block in broken:
+            continue
+        if len(unit.text) <= room:
+            chosen.add(unit)
+            room -= len(unit.text) + 2
+        else:
+            broken.add(unit.block)
+    if len(chosen) == len(units):
+        return body
+
+    kept: dict[int, str] = {}
+    for unit in units:
+        if unit in chosen:
+            kept[unit.block] = kept.get(unit.block, "") + unit.text
+    text, heading, previous = title, "", ""
+    for block, part in kept.items():
+        if under[block] != heading:
+            heading, previous = under[block], ""
+            text += f"\n\n{heading}"
+        text += (
+            "\n" if blocks.BULLET.match(part) and blocks.BULLET.match(previous) else "\n\n"
+        ) + part.rstrip()
+        previous = part
+    text = text.lstrip("\n")
+    return text if len(text) < len(body) else body
+
+
+def at_stage(body: str, stage: str) -> str:
+    return summary(body) if stage == "summary" else oneliner(body) if stage == "oneliner" else body

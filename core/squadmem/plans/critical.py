@@ -1,0 +1,68 @@
+"""A contract's critical files: which may be printed, and whether they changed since the checkpoint."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from squadmem.changes import secrets
+from squadmem.errors import UnreadableError
+from squadmem.markdown.text import checksum
+from squadmem.plans.suite import Suite
+from squadmem.workspace import git
+from squadmem.workspace.root import Workspace
+
+CHECKSUMS = "critical-files.json"
+
+
+class File(NamedTuple):
+    name: str  # As the contract gives it.
+    text: str = ""
+    withheld: str = ""  # Why its text is not given.
+
+    @property
+    def checksum(self) -> str:
+        return checksum(self.text)
+
+
+def name_of(item: str) -> str:
+    """The path in a list item such as "`src/pay.py` — the retry loop"."""
+    match = re.match(
+        r"\**`([^`]+)`|\[[^\]]*\]\(([^)]+)\)|(.+?)(?:\s[—–-]\s|\s\(|:\s|$)", item.strip(), re.MULTILINE
+    )
+    return re.sub(r":\d+(?:-\d+)?$", "", match[match.lastindex or 0].strip()) if match else item
+
+
+def read(workspace: Workspace, suite: Suite, names: Sequence[str]) -> list[File]:
+    """Files by their path from the root, or else from the suite. Links count as the file they lead to."""
+    places = {}
+    for name in names:
+        path = name.replace("\\", "/")
+        path = (
+            f"{suite.folder}/{path}"
+            if not workspace.exists(path) and workspace.exists(f"{suite.folder}/{path}")
+            else path
+        )
+        inside = workspace.allows(path) and not path.startswith("~")
+        places[name] = workspace.relative(workspace.locate(path)) if inside else None
+    beyond = [path for path in places.values() if path and not path.startswith(suite.folder + "/")]
+    ignored = git.ignored(workspace.root, [path for path in beyond if workspace.exists(path)])
+    return [_read(workspace, name, path, path in ignored) for name, path in places.items()]
+
+
+def _read(workspace: Workspace, name: str, path: str | None, ignored: bool) -> File:
+    if not path:
+        return File(name, withheld="is outside the workspace, so it is not printed")
+    if not workspace.exists(path):
+        return File(name, withheld="is missing")
+    if ignored:
+        return File(name, withheld="is ignored by git, so it is not printed")
+    if os.path.isdir(workspace.locate(path)):
+        return File(name, withheld="is a folder")
+    try:
+        text = workspace.read(path).text
+    except UnreadableError as error:
+        return File(name, withheld=f"is unreadable: {error.cause}")
+    if re.search(r"(^|/)\.env(?!\.(example|sample))(\.|$)", path) or any(secrets.find(text)):
+        return File(name, withheld="may hold a credential, so it is not printed")
+    return File(name, text)

@@ -1,0 +1,1 @@
+"""Opening and closing sessions, and keeping L1 fresh."""

@@ -1,0 +1,47 @@
+"""Every Squad at a glance: what it is doing, what is blocked, what has gone quiet."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from squadmem.model import State
+from squadmem.sessions import presence
+from squadmem.workspace.reader import Reader
+from squadmem.workspace.tree import Squad
+
+QUIET_DAYS = 14
+
+
+class Glance(NamedTuple):
+    squad: Squad
+    state: State
+    idle_days: int | None  # Since its last close.
+    left_open: bool
+
+    @property
+    def quiet(self) -> bool:
+        """It has open work, and no close for two weeks."""
+        working = self.state.in_progress or self.state.problems or self.state.next
+        return bool(working) and self.idle_days is not None and self.idle_days >= QUIET_DAYS
+
+    def fields(self) -> dict[str, object]:
+        place = {"name": self.squad.name, "path": f"times/{self.squad.name}", "is_time": self.squad.is_time}
+        last = self.state.last_session
+        return (
+            place
+            | self.state._asdict()
+            | {"last_session": last and last.isoformat(), "left_open": self.left_open}
+        )
+
+
+def glances(reader: Reader, squads: list[Squad], today: dt.date) -> list[Glance]:
+    left = presence.left_open(reader.workspace)
+    states = [(squad, reader.state(squad)) for squad in squads]
+    return [
+        Glance(
+            squad,
+            state,
+            max(0, (today - state.last_session).days) if state.last_session else None,
+            squad.name in left,
+        )
+        for squad, state in states
+    ]

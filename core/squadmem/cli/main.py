@@ -1,0 +1,133 @@
+"""Finding the command, and turning failures into exit codes. Only the command that runs is imported."""
+
+import argparse
+import importlib
+import os
+import re
+import sys
+from collections.abc import Sequence
+
+from squadmem import __version__
+from squadmem.cli.console import say
+from squadmem.errors import SecretError, SquadmemError, explain
+from squadmem.workspace.encoding import use_utf8
+
+# Each command's module, what it does, and an example. The module has a function of the command's name,
+# which adds its arguments to a parser and returns what runs it.
+COMMANDS = {
+    "init": ("spaces", "make a workspace", "init ~/memory --demo"),
+    "new": ("spaces", "make a Time or a Squad", "new produto/loja/frontend"),
+    "tree": ("spaces", "list the Times and Squads", "tree --json"),
+    "open": ("sessions", "print a Squad's brief", "open frontend --budget 8000"),
+    "close": (
+        "sessions",
+        "close a session",
+        'close frontend --journal "Shipped reset" --decision "One queue" "Cheaper to run"',
+    ),
+    "add": (
+        "sessions",
+        "record one thing now",
+        'add gotcha "Cron runs in UTC" "Jobs fire 3 hours early" --squad workers',
+    ),
+    "log": ("reading", "list ledger entries, newest first", "log frontend --kind decision"),
+    "show": ("reading", "print one memory", "show knowledge/facts/upload-limit.md"),
+    "lookup": ("search", "search all memory", "lookup why did we drop the cart cookie kind:decision"),
+    "aggregate": ("changes", "recompute every Time's L1", "aggregate --check"),
+    "undo": ("changes", "take back the last change, or an earlier one", "undo 12 --dry-run"),
+    "history": ("changes", "list the changes, or print one", "history 12"),
+    "decay": ("ageing", "preview decay, or apply it", "decay --preset conservador --apply"),
+    "restore": ("ageing", "bring back a note's full text", "restore knowledge/facts/upload-limit.md"),
+    "pin": ("ageing", "exempt a note from decay", "pin upload-limit"),
+    "health": ("reports", "report on the memory", "health --json"),
+    "check": ("reports", "list unreadable or doubtful files", "check"),
+    "plan": (
+        "plans",
+        "make, resume and carry resumable plans",
+        'plan checkpoint checkout --next-action "Add the retry test"',
+    ),
+    "sync": ("machines", "commit memory, merge the remote and push", "sync --dry-run"),
+    "nightly": ("machines", "the unattended run", "nightly --decay"),
+    "schedule": ("machines", "print or install the cron lines", "schedule --install"),
+    "merge-driver": ("machines", "what git calls to merge by meaning", "merge-driver BASE OURS THEIRS PATH"),
+    "agents": ("wiring", "wire the workspace for coding agents", "agents install claude cursor"),
+    "hook": ("wiring", "what an agent calls as its session starts or ends", "hook session-start"),
+    "mcp": ("wiring", "serve memory over MCP, on stdio", "mcp"),
+    "completion": ("wiring", "print a shell's completion script", "completion zsh"),
+}
+ALIASES = {"abrir-squad": "open", "fechar-squad": "close"}
+_ROOT_HELP = "the workspace (default: SQUADMEM_ROOT, else the nearest one upwards)"
+_EXAMPLES = """examples:
+  squadmem init --demo          try it on a small company's memory
+  squadmem open frontend        what an agent needs in order to continue
+  squadmem lookup rate limit    have I been here before?
+  squadmem COMMAND --help       a command's options
+
+squadmem-tui opens the same memory full-screen."""
+
+
+def build_parser(names: Sequence[str]) -> argparse.ArgumentParser:
+    """A parser for these commands, or one that only lists them all."""
+    raw = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(
+        "squadmem",
+        description="Markdown memory for coding agents.",
+        epilog=_EXAMPLES,
+        formatter_class=raw,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"squadmem {__version__}")
+    parser.add_argument("--root", metavar="DIR", help=_ROOT_HELP)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True, prog="squadmem")
+    for name in names or COMMANDS:
+        module, purpose, example = COMMANDS[name]
+        command = commands.add_parser(
+            name,
+            aliases=[alias for alias, target in ALIASES.items() if target == name],
+            help=purpose,
+            description=f"{purpose[0].upper()}{purpose[1:]}.",
+            epilog=f"example:\n  squadmem {example}",
+            formatter_class=raw,
+        )
+        command.add_argument("--root", metavar="DIR", default=argparse.SUPPRESS, help=_ROOT_HELP)
+        if names:
+            define = getattr(
+                importlib.import_module(f"squadmem.cli.{module}"), name.replace("-", "_") + "_command"
+            )
+            command.set_defaults(run=define(command))
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    use_utf8()
+    if "_ARGCOMPLETE" in os.environ:
+        import argcomplete
+
+        argcomplete.autocomplete(build_parser(list(COMMANDS)), always_complete_options=False)
+    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    at = next(
+        (n for n, word in enumerate(words) if not word.startswith("-") and words[n - 1 : n] != ["--root"]),
+        None,
+    )
+    name = "" if at is None else ALIASES.get(words[at], words[at])
+    if (
+        name == "lookup"
+    ):  # `-word` excludes a word, and the space keeps argparse from taking it for an option.
+        words = [f" {word}" if re.match(r"-(?!h$)[^-]", word) else word for word in words]
+    try:
+        arguments = build_parser([name] if name in COMMANDS else []).parse_args(words)
+        code: int = arguments.run(arguments) or 0
+        sys.stdout.flush()
+    except SystemExit as leaving:
+        code = int(leaving.code or 0)
+        return min(code, 1) if name == "hook" else code  # An agent gives 2 a meaning of its own.
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except (SquadmemError, OSError) as error:
+        say(
+            f"squadmem: {explain(error)}{' If it is safe to share, pass --allow-secrets.' * isinstance(error, SecretError)}"
+        )
+        return 1
+    return code

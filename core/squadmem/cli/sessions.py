@@ -1,0 +1,134 @@
+"""open, close and add."""
+
+import datetime as dt
+
+from squadmem.cli.console import out_json, out_markdown, say
+from squadmem.cli.options import (
+    ACTOR,
+    Arguments,
+    Parser,
+    Run,
+    json_input,
+    positive,
+    read_input,
+    reports,
+    squad_argument,
+    workspace_of,
+    write,
+    writes,
+)
+from squadmem.markdown.document import decode
+from squadmem.model import LEDGER_KINDS, STAMPER_TYPES
+
+
+def open_command(parser: Parser) -> Run:
+    squad_argument(
+        parser, "squad", "a name, a unique tail of one, or stamper (default: this folder's Squad)", nargs="?"
+    )
+    parser.add_argument(
+        "--budget", type=positive, metavar="CHARS", help="the most characters to print (default: 40000)"
+    )
+    reports(parser)
+
+    def run(arguments: Arguments) -> None:
+        from squadmem.sessions import presence
+        from squadmem.sessions.brief import open_brief
+
+        workspace, today = workspace_of(arguments), dt.date.today()
+        brief = open_brief(workspace, arguments.squad, today, arguments.budget, ACTOR)
+        presence.mark_open(workspace, None, brief.squad, today)
+        say(*brief.notices)
+        if arguments.json:
+            out_json(brief._asdict())
+        else:
+            out_markdown(brief.text)
+
+    return run
+
+
+def close_command(parser: Parser) -> Run:
+    squad_argument(parser, "squad", nargs="?")
+    parser.add_argument(
+        "--from", dest="source", metavar="FILE", help="the close as JSON; - reads standard input"
+    )
+    parser.add_argument("--journal", metavar="TEXT", help="what happened in this session")
+    parser.add_argument("--status", metavar="TEXT", help="where things stand")
+    parser.add_argument(
+        "--in-progress", action="append", metavar="ITEM", help='repeat for each item; "" clears the list'
+    )
+    parser.add_argument("--next", metavar="TEXT", help="the next focus")
+    parser.add_argument(
+        "--problem", action="append", metavar="ITEM", help='repeat for each open problem; "" clears the list'
+    )
+    parser.add_argument(
+        "--decision", action="append", nargs=2, metavar=("TITLE", "WHY"), help="may be repeated"
+    )
+    parser.add_argument(
+        "--gotcha", action="append", nargs=2, metavar=("TITLE", "DETAIL"), help="may be repeated"
+    )
+    parser.add_argument("--stamper", metavar="TEXT", help="a note for Stamper, if the session crossed Squads")
+    writes(parser, text=True)
+
+    def run(arguments: Arguments) -> None:
+        from squadmem.sessions.close import plan_close
+
+        flags = {
+            key: getattr(arguments, key) for key in ("journal", "status", "in_progress", "next", "stamper")
+        } | {
+            "problems": arguments.problem,
+            "decisions": arguments.decision
+            and [{"title": title, "why": why} for title, why in arguments.decision],
+            "gotchas": arguments.gotcha
+            and [{"title": title, "detail": detail} for title, detail in arguments.gotcha],
+        }
+        values = json_input(arguments.source, flags)
+        if not values and not arguments.source:
+            parser.error("say what to record, with --journal, --status and the like, or with --from")
+        workspace = workspace_of(arguments)
+        write(
+            arguments,
+            workspace,
+            lambda: plan_close(workspace, arguments.squad, values, dt.datetime.now().astimezone()),
+        )
+
+    return run
+
+
+def add_command(parser: Parser) -> Run:
+    parser.add_argument("kind", choices=(*LEDGER_KINDS, "note", "stamper"))
+    parser.add_argument("title", metavar="TITLE", help="for the journal, this alone may be the text")
+    parser.add_argument(
+        "text", nargs="?", metavar="TEXT", help="the reason, detail or body; - reads standard input"
+    )
+    parser.add_argument("--why", "--detail", "--body", dest="body", metavar="TEXT", help="the same as TEXT")
+    squad_argument(parser, "--squad")
+    parser.add_argument("--supersedes", default="", metavar="ID", help="the decision that this one reverses")
+    parser.add_argument("--category", default="", help="a note's folder under knowledge/ (default: facts)")
+    parser.add_argument("--tag", action="append", default=[], help="a note's tag; may be repeated")
+    parser.add_argument(
+        "--type", choices=STAMPER_TYPES, default="", help="a Stamper note's type (default: session)"
+    )
+    writes(parser, text=True)
+
+    def run(arguments: Arguments) -> None:
+        from squadmem.sessions.record import Addition, plan_add
+
+        if arguments.text and arguments.body:
+            parser.error("give the text once; name the Squad with --squad")
+        title, text = arguments.title, arguments.text or arguments.body or ""
+        if arguments.kind == "journal" and not text:
+            title, text = "", title
+        what = Addition(
+            arguments.kind,
+            title,
+            decode(read_input("-"), "The input").text if text == "-" else text,
+            arguments.supersedes,
+        )
+        workspace, category = workspace_of(arguments), arguments.type or arguments.category
+        write(
+            arguments,
+            workspace,
+            lambda: plan_add(workspace, what, dt.date.today(), arguments.squad, category, arguments.tag),
+        )
+
+    return run

@@ -1,0 +1,83 @@
+"""agents, hook, mcp and completion."""
+
+import datetime as dt
+import importlib.util
+import sys
+
+from squadmem.cli.console import out, say
+from squadmem.cli.options import Arguments, Parser, Run, read_input, workspace_of, write, writes
+from squadmem.errors import SquadmemError, explain
+from squadmem.markdown.text import one_line
+
+
+def agents_command(parser: Parser) -> Run:
+    from squadmem.agents.install import AGENTS, plan_install
+
+    parser.add_argument("action", choices=("install", "uninstall"))
+    parser.add_argument(
+        "agents",
+        nargs="*",
+        metavar="AGENT",
+        help="claude, codex or cursor (default: install for claude, uninstall for all)",
+    )
+    writes(parser)
+
+    def run(arguments: Arguments) -> None:
+        if set(arguments.agents) - set(AGENTS):
+            parser.error(f"an agent is one of {', '.join(AGENTS)}")
+        workspace, install = workspace_of(arguments), arguments.action == "install"
+        write(
+            arguments,
+            workspace,
+            lambda: plan_install(workspace, arguments.agents or AGENTS[: 1 if install else None], install),
+        )
+
+    return run
+
+
+def hook_command(parser: Parser) -> Run:
+    parser.add_argument("event", choices=("session-start", "session-end"))
+    parser.usage = "squadmem hook {session-start,session-end} < JSON"
+
+    def run(arguments: Arguments) -> int:
+        from squadmem.agents.hooks import run_hook
+
+        try:
+            text = run_hook(
+                arguments.event,
+                b"" if sys.stdin.isatty() else read_input("-"),
+                arguments.root,
+                dt.date.today(),
+            )
+        except Exception as error:  # Whatever went wrong, the agent's session goes on.
+            say(f"squadmem: {one_line(explain(error))}")
+            return 1
+        if text:
+            out(text.rstrip())
+        return 0
+
+    return run
+
+
+def mcp_command(parser: Parser) -> Run:
+    def run(arguments: Arguments) -> None:
+        if not importlib.util.find_spec("mcp"):
+            raise SquadmemError(
+                "The MCP server needs the mcp extra: install squadmem again as `squadmem[mcp]`."
+            )
+        from squadmem.agents.server import serve
+
+        serve(workspace_of(arguments))
+
+    return run
+
+
+def completion_command(parser: Parser) -> Run:
+    parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell"))
+
+    def run(arguments: Arguments) -> None:
+        from argcomplete.shell_integration import shellcode
+
+        print(shellcode(["squadmem"], shell=arguments.shell))
+
+    return run

@@ -1,0 +1,1 @@
+"""Exchanging memory between machines through git."""

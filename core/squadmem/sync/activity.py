@@ -1,0 +1,107 @@
+"""What changed in memory, newest first: from our own history, and from git."""
+
+import contextlib
+import datetime as dt
+from typing import NamedTuple
+
+from squadmem.changes import history
+from squadmem.errors import SquadmemError
+from squadmem.markdown.text import plural
+from squadmem.sync.repo import Repo, find_repo
+from squadmem.workspace import git, local
+from squadmem.workspace.root import Workspace
+
+_MOST_COMMITS = 100
+_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "-U2")
+
+
+class Event(NamedTuple):
+    key: str  # A change's number, a commit, or "uncommitted".
+    when: dt.datetime
+    actor: str
+    title: str
+    number: int | None = None  # Set where undo applies.
+    new: bool = False
+
+
+def activity(workspace: Workspace) -> list[Event]:
+    records = history.records(workspace)
+    found = [
+        Event(str(record.number), record.when, record.actor, record.title, record.number)
+        for record in records
+    ]
+    with contextlib.suppress(SquadmemError):
+        if repo := find_repo(workspace):
+            found += _commits(repo) + _edits(repo, records)
+    seen = local.load(workspace, "activity.json").get("seen")
+    # Another machine's commit may be old and still news, so what was seen is kept by key, not by time.
+    known = set(map(str, seen)) if isinstance(seen, list) else set()
+    return sorted(
+        (event._replace(new=event.key not in known) for event in found),
+        key=lambda event: event.when,
+        reverse=True,
+    )
+
+
+def mark_seen(workspace: Workspace, events: list[Event]) -> None:
+    with contextlib.suppress(OSError, SquadmemError):
+        local.save(workspace, "activity.json", {"seen": [event.key for event in events]})
+
+
+def _commits(repo: Repo) -> list[Event]:
+    log = git.ask(
+        repo.top,
+        "log",
+        f"-{_MOST_COMMITS}",
+        "--no-merges",
+        "--no-show-signature",
+        "--format=%H%x00%ct%x00%an%x00%s",
+        "--",
+        *repo.folders(),
+    )
+    rows = (line.split("\0") for line in (log or "").split("\n") if line.count("\0") == 3)
+    return [
+        Event(name, dt.datetime.fromtimestamp(int(when)).astimezone(), f"git: {author}", title)
+        for name, when, author, title in rows
+    ]
+
+
+def _edits(repo: Repo, records: list[history.Record]) -> list[Event]:
+    """Uncommitted files that an editor or an agent changed after squadmem last did."""
+    ours = {path: record.when.timestamp() for record in reversed(records) for path in record.paths}
+    times = []
+    for path in repo.status().uncommitted:
+        with contextlib.suppress(OSError):
+            changed = (repo.top / path).stat().st_mtime
+            times += (
+                [changed]
+                if changed > ours.get(repo.inner(path), 0) + 2
+                and not repo.is_l1(path)
+                and path.lower().endswith(".md")
+                else []
+            )
+    if not times:
+        return []
+    title = f"Uncommitted edits in {plural(len(times), 'file')}"
+    return [
+        Event(
+            f"uncommitted {max(times)}", dt.datetime.fromtimestamp(max(times)).astimezone(), "editor", title
+        )
+    ]
+
+
+def diff(workspace: Workspace, event: Event) -> str:
+    if event.number is not None:
+        return history.change_set(workspace, event.number)[1].diff()
+    repo = find_repo(workspace)
+    if not repo:
+        return ""
+    if event.key.startswith("uncommitted"):
+        new = git.names(
+            git.run(repo.top, "ls-files", "-z", "--others", "--exclude-standard", "--", *repo.folders())
+        )
+        changed = git.ask(repo.top, "diff", *_PLAIN_DIFF, "HEAD", "--", *repo.folders()) or ""
+        return changed + "".join(f"\n--- /dev/null\n+++ b/{path}" for path in new if repo.is_memory(path))
+    return git.text(
+        repo.top, "show", "--format=", "--no-show-signature", *_PLAIN_DIFF, event.key, "--", *repo.folders()
+    )

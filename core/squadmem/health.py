@@ -12,7 +12,7 @@ from squadmem.decay.plan import archived_on
 from squadmem.errors import UnreadableError
 from squadmem.markdown.text import plural
 from squadmem.model import STAGES, Problem
-from squadmem.search import usage
+from squadmem.search import catalogue, usage
 from squadmem.search.index import Index
 from squadmem.sessions import aggregate, overview
 from squadmem.sessions.brief import Briefs
@@ -69,13 +69,6 @@ class Health(NamedTuple):
         ]
 
 
-def file_problems(index: Index) -> list[Problem]:
-    """What the index found doubtful when it last read each file."""
-    return index.read(
-        lambda db: [Problem(*row) for row in db.execute("SELECT * FROM problems ORDER BY path, line")]
-    )
-
-
 def check(index: Index) -> list[Problem]:
     """Every doubtful or unreadable file, with the line, the cause and the remedy."""
     index.refresh()
@@ -88,7 +81,7 @@ def check(index: Index) -> list[Problem]:
             for key in index.workspace.settings.unknown
         ),
         *walk.problems,
-        *file_problems(index),
+        *catalogue.problems(index),
         *(
             Problem(
                 row.path, 1, f"its original, {row.original}, is missing", "Bring that file back from git."
@@ -227,7 +220,7 @@ def health(index: Index, today: dt.date) -> Health:
         {stage: stages[stage] for stage in STAGES[:3]} | {"archived": len(archived)},
         sum(days.get(home_of(row.path), "").startswith(month) for row in archived),
         [
-            Item(name, f"{plural(count, 'access', 'accesses')}: {titles.get(name, '')}")
+            Item(name, f"{count:,}× {titles.get(name, '')}")
             for name, count in accesses.most_common(5)
             if count
         ],

@@ -77,7 +77,10 @@ def tree_command(parser: Parser) -> Run:
             ] * left_open
             when = ago(state.last_session, today) if state.last_session else ""
             out(
-                (squad.name.ljust(width if when or state.status or marks else 0), "bold" if squad.is_time else ""),
+                (
+                    squad.name.ljust(width if when or state.status or marks else 0),
+                    "bold" if squad.is_time else "",
+                ),
                 (f"  {when:12}  " if when or state.status else "", "dim"),
                 (f"[{', '.join(marks)}] " if marks else "", "yellow"),
                 clip(state.status, 60),

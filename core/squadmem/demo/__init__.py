@@ -1,13 +1,17 @@
 """A small company's memory, dated relative to today, to explore without risk."""
 
+import contextlib
 import datetime as dt
 import re
+import tempfile
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 
 from squadmem.changes.apply import commit
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import SquadmemError
+from squadmem.search.index import cache_file, delete_index
 from squadmem.sessions.aggregate import aggregate
 from squadmem.workspace.root import Workspace
 
@@ -36,3 +40,15 @@ def plan_demo(workspace: Workspace, today: dt.date) -> ChangeSet:
 def make_demo(workspace: Workspace, today: dt.date) -> None:
     commit(workspace, lambda: plan_demo(workspace, today))
     aggregate(workspace, "script")
+
+
+@contextlib.contextmanager
+def throwaway() -> Iterator[Workspace]:
+    """The demo in a temporary folder, with its index, both removed afterwards."""
+    with tempfile.TemporaryDirectory(prefix="squadmem-", ignore_cleanup_errors=True) as folder:
+        workspace = Workspace(Path(folder, "acme"))
+        make_demo(workspace, dt.date.today())
+        try:
+            yield workspace
+        finally:
+            delete_index(cache_file(workspace))

@@ -53,6 +53,12 @@ def cache_file(workspace: Workspace) -> str:
     return os.path.join(folder, f"{zlib.crc32(root):08x}{zlib.adler32(root):08x}.sqlite")
 
 
+def delete_index(file: str) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        with contextlib.suppress(OSError):
+            os.unlink(file + suffix)
+
+
 class Index:
     """Safe to share between threads, and between processes."""
 
@@ -113,9 +119,7 @@ class Index:
                             f"The search index {self._file} failed: {error}. Try again."
                         ) from None
                     self.close()
-                    for suffix in ("", "-wal", "-shm") if self._file != ":memory:" else ():
-                        with contextlib.suppress(OSError):
-                            os.unlink(self._file + suffix)
+                    delete_index(cache_file(self.workspace))
                     if attempt:
                         self._file = ":memory:"
             raise AssertionError("the last attempt returns or raises")

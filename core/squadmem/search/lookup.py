@@ -3,17 +3,16 @@
 import datetime as dt
 import sqlite3
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from squadmem.model import Memory
 from squadmem.search import usage
 from squadmem.search.candidates import candidates
+from squadmem.search.catalogue import COLUMNS, memory_of, successors
 from squadmem.search.index import Index
 from squadmem.search.query import Query, parse
 from squadmem.search.rank import Marks, Scorer, timeliness
 from squadmem.search.terms import Vocabulary, terms_of
-
-_COLUMNS = "id, kind, squad, path, line, date, title, body, supersedes"
 
 
 class Hit(NamedTuple):
@@ -45,13 +44,6 @@ class Results(NamedTuple):
         )
 
 
-def _memory(row: tuple[Any, ...]) -> Memory:
-    date = dt.date.fromisoformat(row[5]) if row[5] else None
-    return Memory(
-        row[0], row[1], row[2], row[3], row[4], date, row[6], row[7], tuple(filter(None, row[8].split("\n")))
-    )
-
-
 def lookup(
     index: Index,
     query: str | Query,
@@ -78,10 +70,10 @@ def lookup(
             older = candidates(db, asked._replace(archive="only"), found, totals["entries"], wanted)
             return Results([], found.corrections, len(older))
 
-        rows = f"SELECT {_COLUMNS}, title_tokens, body_tokens FROM entries JOIN texts USING (n) WHERE n IN "
+        rows = f"SELECT {COLUMNS}, title_tokens, body_tokens FROM entries JOIN texts USING (n) WHERE n IN "
         scored = []
         for row in db.execute(f"{rows}({', '.join(map(str, numbers))})").fetchall():
-            memory = _memory(row)
+            memory = memory_of(row)
             relevance, complete = scorer.score(row[9], row[10])
             exact = scorer.exact(memory.title, memory.body)
             # In a whole question some words are only manner of speech, so having them all proves little.
@@ -127,18 +119,10 @@ def _active_note(db: sqlite3.Connection, memory: Memory) -> Memory:
     if memory.path.startswith("archive/"):
         owner = "(SELECT path FROM notes WHERE original = ? AND path LIKE 'knowledge/%')"
         if row := db.execute(
-            f"SELECT {_COLUMNS} FROM entries JOIN texts USING (n) WHERE path = {owner}", (memory.path,)
+            f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE path = {owner}", (memory.path,)
         ).fetchone():
-            return _memory(row)
+            return memory_of(row)
     return memory
-
-
-def successors(index: Index, db: sqlite3.Connection) -> dict[str, str]:
-    if "successors" not in index.memo:
-        rows = db.execute("SELECT id, supersedes FROM entries WHERE supersedes != ''")
-        index.memo["successors"] = {old: new for new, olds in rows for old in olds.split("\n") if old != new}
-    found: dict[str, str] = index.memo["successors"]  # type: ignore[assignment]
-    return found
 
 
 def _successors_first(ids: list[str], replaced: dict[str, str]) -> list[str]:
@@ -155,25 +139,3 @@ def _successors_first(ids: list[str], replaced: dict[str, str]) -> list[str]:
 def similar(index: Index, text: str, kind: str, limit: int = 4) -> list[Hit]:
     """Earlier entries of one kind, from any Squad, that resemble one being typed."""
     return lookup(index, Query(chunks=tuple(text[:1000].split()), kinds=(kind,), unfinished=True), limit).hits
-
-
-def linked(index: Index, target: str) -> Memory | None:
-    """What a `[[wiki link]]` names: the memory with that file name or title, active ones first."""
-    from squadmem.markdown.text import slug
-
-    name = slug(target.removesuffix(".md").rpartition("/")[2])
-
-    def find(db: sqlite3.Connection) -> Memory | None:
-        for n, memory_id, title in db.execute(
-            "SELECT n, id, title FROM entries WHERE id = path ORDER BY archived"
-        ).fetchall():
-            if name in (slug(memory_id.rpartition("/")[2][:-3]), slug(title)):
-                return _memory(
-                    db.execute(
-                        f"SELECT {_COLUMNS} FROM entries JOIN texts USING (n) WHERE n = ?", (n,)
-                    ).fetchone()
-                )
-        return None
-
-    entries = (hit.memory for hit in lookup(index, Query(chunks=tuple(target.split()))).hits)
-    return index.read(find) or next((memory for memory in entries if slug(memory.title) == name), None)

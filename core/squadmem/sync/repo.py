@@ -53,7 +53,7 @@ class Repo:
 
     def is_memory(self, path: str) -> bool:
         path = self.inner(path)
-        ours = path == settings.FILE or path.startswith(USAGE + "/") and path.endswith(".json")
+        ours = path == settings.FILE or (path.startswith(USAGE + "/") and path.endswith(".json"))
         plan = path.startswith(PLAN_FOLDERS) and path.endswith("/critical-files.json")
         hidden = "/node_modules/" in path or "/." in path
         return ours or plan or (not hidden and classify(path, self._extra) is not None)

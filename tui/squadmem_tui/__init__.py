@@ -1,0 +1,1 @@
+"""The full-screen app: a thin face on the squadmem core."""

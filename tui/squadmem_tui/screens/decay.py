@@ -1,0 +1,352 @@
+"""Decay: the presets side by side, what each would move, and the archive. Only Apply writes."""
+
+import datetime as dt
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container, Horizontal
+
+from squadmem.decay import curve, forecast, plan, shorten
+from squadmem.decay.forecast import Standing
+from squadmem.errors import SquadmemError
+from squadmem.health import brief_sizes
+from squadmem.markdown.text import plural
+from squadmem.model import STAGES, Memory
+from squadmem.search import usage
+from squadmem.sessions.brief import LATEST_DECISIONS, at_stage
+from squadmem.workspace.reader import Reader
+from squadmem.workspace.settings import PRESETS, Preset
+from squadmem_tui import paint
+from squadmem_tui.memory import ACTOR
+from squadmem_tui.screens.base import PlaceScreen, screen_class, set_tabs, set_title
+from squadmem_tui.widgets.bars import Bar, KeyBar
+from squadmem_tui.widgets.page import Page
+from squadmem_tui.widgets.presets import Card, curve_line
+from squadmem_tui.widgets.rows import Rows
+
+_AHEAD = (0, 7, 30, 90)
+_TABS = ("Would move", "Archive", "Briefs")
+_MOVES, _ARCHIVE, _BRIEFS = range(3)
+
+
+class Row(NamedTuple):
+    memory: Standing  # In the Briefs tab: a Squad's name, with the brief's length as its size.
+    start: int = 0
+    end: int = 0
+
+
+_ORDERS: dict[str, Callable[[Row], Any]] = {
+    "stage": lambda row: (not row.memory.sizes, -row.end, -(row.memory.age or 0)),
+    "age": lambda row: -(row.memory.age or 0),
+    "accesses": lambda row: -row.memory.accesses,
+    "title": lambda row: row.memory.title.lower(),
+}
+
+
+class DecayScreen(PlaceScreen):
+    AUTO_FOCUS = "#moves"
+    BINDINGS = [
+        Binding("right", "preset(1)", "Preset", key_display="←→", tooltip="Try the next preset"),
+        Binding("left", "preset(-1)", "Previous preset", show=False, tooltip="Try the previous preset"),
+        Binding("l", "ahead", "Look ahead", tooltip="Look 7, 30 or 90 days ahead"),
+        Binding("A", "apply", "Apply", tooltip="Apply this preset, and keep it as the setting"),
+        Binding("i", "pin", "Pin", tooltip="Exempt this note from decay"),
+        Binding("r", "restore", "Restore", tooltip="Bring back this note's full text"),
+        Binding("t", "next_tab", "Tab", tooltip="Switch between moves, archive and briefs"),
+        Binding("s", "sort", "Sort", tooltip="Sort by stage, age, accesses or title"),
+        Binding("c", "custom", "Custom", tooltip="Try thresholds of your own"),
+    ]
+    heading = "Decay"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards = [Page(id=f"card-{n}", classes="pane card") for n in range(4)]
+        self.rows = Rows[Row](self._draw, lambda row: row.memory.id, id="moves", empty="Reading the files…")
+        self.before, self.after = Page(id="before"), Page(id="after")
+        self.presets, self.chosen, self.ahead, self.tab, self.order = list(PRESETS), 1, 0, _MOVES, "stage"
+        self.notes: list[Standing] = []
+        self.entries: list[Standing] = []
+        self.archive: list[Row] = []
+        self._outcomes: dict[tuple[Preset, int], forecast.Outcome] = {}
+        self._reader: Reader | None = None
+
+    @property
+    def preset(self) -> Preset:
+        return self.presets[self.chosen]
+
+    def compose(self) -> ComposeResult:
+        yield Bar(id="header")
+        yield Horizontal(*self.cards, id="cards")
+        yield Container(self.rows, Container(self.before, self.after, id="texts"), id="panes")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        settings = self.memory.workspace.settings
+        self.saved = settings.preset
+        self.presets += {settings.custom, settings.preset} - {None, *PRESETS}  # type: ignore[arg-type]
+        self.presets, self.chosen = self.presets[:4], min(3, self.presets.index(settings.preset))
+        for card in self.cards:
+            card.can_focus = False
+        self._show()
+        self.index_changed()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"pin": self.tab == _MOVES, "sort": self.tab == _MOVES, "restore": self.tab != _BRIEFS}.get(
+            action, True
+        )
+
+    def header_remark(self) -> list[paint.Span]:
+        when = f"looking {self.ahead} days ahead" if self.ahead else "as of today"
+        return [(when, "warning" if self.ahead else "muted"), (" · a preview until you apply", "muted")]
+
+    def index_changed(self) -> None:
+        memory = self.memory
+
+        def load() -> tuple[list[Standing], list[Standing], list[Row]]:
+            counts, rows = (
+                usage.read(memory.workspace).counts,
+                forecast.archived(forecast.note_rows(memory.index)),
+            )
+            archive = [
+                Row(Standing(r.path, r.title, dt.date.fromisoformat(r.date) if r.date else None, None, 0))
+                for r in rows
+            ]
+            return (
+                forecast.notes(memory.index, memory.today, counts),
+                forecast.decisions(memory.index, memory.today, counts, LATEST_DECISIONS),
+                archive[::-1],
+            )
+
+        def loaded(result: tuple[list[Standing], list[Standing], list[Row]]) -> None:
+            self.notes, self.entries, self.archive = result
+            self._outcomes, self._reader, self.saved = (
+                {},
+                Reader(memory.workspace),
+                memory.workspace.settings.preset,
+            )
+            self._show()
+
+        if memory.indexed:
+            self.jobs.run("decay", load, loaded)
+
+    def _show(self) -> None:
+        for n, card in enumerate(self.cards):
+            card.display = n < len(self.presets)
+        for n, (card, preset) in enumerate(zip(self.cards, self.presets, strict=False)):
+            if (key := (preset, self.ahead)) not in self._outcomes:
+                self._outcomes[key] = forecast.outcome(self.notes or self.entries, preset, self.ahead)
+            drawn = Card(self._outcomes[key], "notes move" if self.notes else "entries age")
+            card.show(lambda drawn=drawn: [drawn], source=repr(drawn.outcome))  # type: ignore[misc]
+            card.set_class(n == self.chosen, "-chosen")
+            set_title(
+                card,
+                f"{preset.name}{' (set)' * (preset == self.saved)}",
+                "{}/{}/{} days".format(*preset.days),
+            )
+        self._show_rows()
+        self.show_header()
+
+    def _show_rows(self) -> None:
+        preset, ahead = self.preset, self.ahead
+        if self.tab == _MOVES:
+            moves = ((memory, memory.move(preset, ahead)) for memory in (*self.notes, *self.entries))
+            self.rows.show(
+                sorted(
+                    (Row(memory, *move) for memory, move in moves if move[0] != move[1]),
+                    key=_ORDERS[self.order],
+                )
+            )
+            empty = "Nothing would move. Press `l` to look ahead, or `←` `→` to try another preset."
+        elif self.tab == _ARCHIVE:
+            self.rows.show(self.archive)
+            empty = "The archive is empty. Notes come here when you apply decay with `A`."
+        else:
+            day, empty = self.memory.today + dt.timedelta(ahead), "Measuring the briefs…"
+
+            def measured(sizes: list[tuple[str, int]]) -> None:
+                if self.tab == _BRIEFS:
+                    self.rows.empty = "There is no Squad yet."
+                    self.rows.show(
+                        [Row(Standing(name, name, None, None, 0, size=size)) for name, size in sizes]
+                    )
+
+            self.jobs.run(
+                "briefs",
+                lambda: sorted(brief_sizes(self.memory.workspace, day, preset), key=lambda pair: -pair[1]),
+                measured,
+            )
+        self.rows.empty = empty if self._reader else "Reading the files…"
+        names = [
+            f"{name} {len(self.rows.items):,}" if n == self.tab != _BRIEFS else name
+            for n, name in enumerate(_TABS)
+        ]
+        set_tabs(self.rows, "", names, self.tab, [f"tab({n})" for n in range(3)])
+        if self.rows.filter is None:
+            self.rows.border_subtitle = (
+                f"by {self.order} · age, accesses, salience, move" if self.tab == _MOVES else ""
+            )
+
+    def _draw(self, row: Row) -> Text:
+        memory = row.memory
+        if self.tab == _ARCHIVE:
+            return paint.spans(
+                (f"{memory.date or 'undated'!s:11}", "muted"),
+                memory.title,
+                paint.RIGHT,
+                (memory.id.split("/")[1], "muted"),
+            )
+        if self.tab == _BRIEFS:
+            budget = self._reader.settings.budget if self._reader else 1
+            over = ("over budget  " if memory.size > budget else "", "warning")
+            return paint.spans(
+                memory.title,
+                paint.RIGHT,
+                over,
+                paint.bar(min(memory.size, budget), budget, 12),
+                f"{memory.size:9,}",
+                (f" of {budget:,}", "muted"),
+            )
+        figures = f"{(memory.age or 0) + self.ahead:4}d {memory.accesses:3}× {curve.salience(memory.accesses):4.1f}  "
+        start, end = (paint.STAGE_NAMES[stage] for stage in (row.start, row.end))
+        brief = ("" if memory.sizes else "brief only: ", "secondary")
+        return paint.spans(
+            brief,
+            memory.title,
+            paint.RIGHT,
+            (f"{figures}{start:>{4 if self.size.width < 100 and not row.start else 9}} → ", "muted"),
+            (f"{end:9}", paint.STAGE_ROLES[row.end]),
+        )
+
+    def subject(self) -> Memory | None:
+        row = self.rows.current
+        found = (
+            self._reader.memories([row.memory.id.partition(".md#")[0] + ".md" * (".md#" in row.memory.id)])
+            if row and self._reader
+            else []
+        )
+        return next((memory for memory in found if row and memory.id == row.memory.id), None)
+
+    def on_rows_moved(self) -> None:
+        row, memory = self.rows.current, self.subject()
+        self.after.display = self.tab == _MOVES and bool(memory)
+        if not row or not memory or not self._reader:
+            set_title(self.before, "How it works", "")
+            self.before.say(
+                "A note goes from full to summary, one-liner and archive as it ages, and each access slows that. Its original is always kept. "
+                "Ledgers are never rewritten: an old decision's stage only sets how much of it the brief carries."
+            )
+            return
+        set_title(
+            self.before,
+            f"Now: {paint.STAGE_NAMES[row.start]}" if self.tab == _MOVES else memory.path,
+            "r restores it" * (self.tab == _ARCHIVE),
+        )
+        self.before.show_markdown(memory.body or memory.title, memory.id)
+        if self.tab == _MOVES:
+            from squadmem_tui.widgets.markdown import chunks
+
+            stage, line = STAGES[row.end], curve_line(row.memory, self.preset, self.ahead)
+            if not row.memory.sizes:
+                text = (
+                    at_stage(memory, stage)
+                    or "*The brief leaves it out. It stays in its ledger, and search still finds it.*"
+                )
+            elif stage == "archived":
+                text = (
+                    "*It moves to `archive/`, whole. Search finds it with `in:archive`, and `r` restores it.*"
+                )
+            else:
+                text = shorten.at_stage((self._reader.original(memory) or memory).body, stage)
+            set_title(
+                self.after, f"{'After' if row.memory.sizes else 'In the brief'}: {paint.STAGE_NAMES[row.end]}"
+            )
+            self.after.show(lambda: [line, *chunks(text)], (memory.id, stage))
+
+    def on_rows_chosen(self) -> None:
+        if memory := self.subject():
+            self.app.push_screen(screen_class("reading")(memory.title, memory))
+        elif self.rows.current and self.tab == _BRIEFS:
+            self.squadmem.browser.go_to(f"times/{self.rows.current.memory.id}")
+
+    def on_click(self, event: events.Click) -> None:
+        if isinstance(event.widget, Page) and event.widget in self.cards:
+            self.action_preset(self.cards.index(event.widget) - self.chosen)
+
+    def action_preset(self, step: int) -> None:
+        self.chosen = (self.chosen + step) % len(self.presets)
+        self._show()
+
+    def action_ahead(self) -> None:
+        self.ahead = _AHEAD[(_AHEAD.index(self.ahead) + 1) % len(_AHEAD)]
+        self._show()
+
+    def action_sort(self) -> None:
+        orders = list(_ORDERS)
+        self.order = orders[(orders.index(self.order) + 1) % len(orders)]
+        self.rows.show((), keep=False)
+        self._show_rows()
+
+    def action_tab(self, tab: int) -> None:
+        self.tab = tab
+        self.rows.show((), keep=False)
+        self._show_rows()
+        self.refresh_bindings()
+
+    def action_next_tab(self) -> None:
+        self.action_tab((self.tab + 1) % len(_TABS))
+
+    def action_custom(self) -> None:
+        def chosen(preset: Preset | None) -> None:
+            if preset:
+                self.presets, self.chosen = [*PRESETS, preset], len(PRESETS)
+                self._show()
+
+        self.app.push_screen(screen_class("thresholds")(self.preset), chosen)
+
+    def _note(self) -> str:
+        if not self.rows.current or ".md#" in self.rows.current.memory.id:
+            raise SquadmemError("Select a note first. A ledger's entries are never shortened on disk.")
+        return self.rows.current.memory.id
+
+    def action_pin(self) -> None:
+        name = self._note()
+        self.write(lambda: plan.plan_pin(self.memory.index, name))
+
+    def action_restore(self) -> None:
+        name = self._note()
+        self.write(lambda: plan.plan_restore(self.memory.index, name, self.memory.today))
+
+    def action_apply(self) -> None:
+        preset, memory, app = self.preset, self.memory, self.squadmem
+        if not self._reader:
+            raise SquadmemError("The files are still being read. Try again in a moment.")
+
+        def report(done: int, total: int) -> None:
+            if done % 100 == 0 or done == total:
+                memory.progress = ("Applying", done, total) if done < total else None
+                app.call_from_thread(app.on_progressed)
+
+        def chosen(key: str | None) -> None:
+            if key == "y":
+                app.browser.jobs.run(
+                    "apply",
+                    lambda: plan.run_decay(memory.index, preset, memory.today, ACTOR, True, progress=report),
+                    app.browser.announce,
+                )
+
+        today = forecast.outcome(self.notes, preset)
+        counts = today.counts
+        text = (
+            f"As of today, {plural(today.moving, 'note')} will move: {counts['summary']:,} to a summary, {counts['oneliner']:,} to a one-liner "
+            f"and {counts['archived']:,} to the archive. Every original is kept, and u undoes the whole run."
+        )
+        app.push_screen(
+            screen_class("choice")(
+                f"Apply {preset.name}, and keep it as the setting?", [("y", "Apply"), ("n", "Cancel")], text
+            ),
+            chosen,
+        )

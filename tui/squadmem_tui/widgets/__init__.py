@@ -1,0 +1,1 @@
+"""Widgets that draw only the lines on screen, however much they hold."""

@@ -1,0 +1,81 @@
+"""The line above every screen, and the line of keys below it."""
+
+from typing import Any
+
+from rich.text import Text
+from textual import events
+from textual.binding import ActiveBinding, Binding
+from textual.screen import Screen
+from textual.strip import Strip
+from textual.widget import Widget
+
+from squadmem_tui import paint
+
+
+def in_order(screen: Screen[Any]) -> list[ActiveBinding]:
+    """The bindings in force, as the screen declares them: its own, then those it inherits, and help last."""
+    declared = [
+        binding.action
+        for cls in type(screen).__mro__
+        for binding in vars(cls).get("BINDINGS", ())
+        if isinstance(binding, Binding)
+    ]
+    return sorted(
+        screen.active_bindings.values(),
+        key=lambda found: (
+            {"back": 1, "help": 2}.get(found.binding.action, 0),
+            [*declared, found.binding.action].index(found.binding.action),
+        ),
+    )
+
+
+class Bar(Widget):
+    """One line of text. What follows `paint.RIGHT` stands at the right edge."""
+
+    text = Text()
+
+    def show(self, *parts: paint.Span) -> None:
+        self.text = paint.spans(*parts)
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        left, *right = self.text.split("\t") or [Text()]
+        edge = paint.spans("  ", *right) if right else Text()
+        edge.truncate(self.size.width * 2 // 3, overflow="ellipsis")
+        left.truncate(max(1, self.size.width - edge.cell_len), overflow="ellipsis", pad=True)
+        return Strip(paint.spans(left, edge).render(paint.console(self.app))).apply_style(self.rich_style)
+
+
+class KeyBar(Bar):
+    """The screen's main keys, which can also be clicked. The last ones give way when it is narrow, but never help."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._places: list[tuple[int, Binding]] = []
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.on_resize())
+
+    def on_resize(self) -> None:
+        firsts: dict[str, Binding] = {}
+        for found in in_order(self.screen):
+            if found.binding.show:
+                firsts.setdefault(found.binding.action, found.binding)
+        labels = [
+            (b, paint.spans((self.app.get_key_display(b), "key"), f" {b.description}  "))
+            for b in firsts.values()
+        ]
+        while len(labels) > 3 and sum(label.cell_len for _, label in labels) > self.size.width + 2:
+            labels.pop(
+                max(n for n, (binding, _) in enumerate(labels) if binding.action not in ("back", "help"))
+            )
+        text, self._places = Text(), []
+        for binding, label in labels:
+            self._places.append((len(text.append_text(label)), binding))
+        text.rstrip()
+        if text != self.text:
+            self.show(text)
+
+    async def on_click(self, event: events.Click) -> None:
+        if binding := next((binding for end, binding in self._places if event.x - 1 < end), None):
+            await self.app.run_action(binding.action, self.screen.active_bindings[binding.key].node)

@@ -60,7 +60,7 @@ def build(memory: OpenMemory, place: Place) -> View:
     if place.key == OVERVIEW or place.key.startswith("times/"):
         return _overview(reader, place, memory.today)
     if place.key.startswith(STAMPER):
-        from squadmem.sessions.brief import stamper_notes
+        from squadmem.sessions.stamper import stamper_notes
 
         notes = [
             Item(

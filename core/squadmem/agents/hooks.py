@@ -33,7 +33,8 @@ def run_hook(event: str, data: bytes, root: str | None, today: dt.date) -> str:
 
 
 def _start(workspace: Workspace, session: str, cwd: Path, today: dt.date) -> str:
-    from squadmem.sessions.brief import open_brief, quoted
+    from squadmem.sessions.brief import quoted
+    from squadmem.sessions.opening import open_brief
 
     recover(workspace)
     here, last = squad_at(workspace, cwd), presence.last_opened(workspace, session)

@@ -25,8 +25,8 @@ from squadmem.search.index import Index
 from squadmem.search.live import LiveIndex
 from squadmem.search.lookup import lookup as search
 from squadmem.sessions import overview, presence, record
-from squadmem.sessions.brief import open_brief
 from squadmem.sessions.close import plan_close
+from squadmem.sessions.opening import open_brief
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import squads

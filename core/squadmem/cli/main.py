@@ -1,6 +1,7 @@
 """Finding the command, and turning failures into exit codes. Only the command that runs is imported."""
 
 import argparse
+import gc
 import importlib
 import os
 import re
@@ -99,6 +100,7 @@ def build_parser(names: Sequence[str]) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     use_utf8()
+    gc.set_threshold(100_000)  # Commands make many objects and almost no cycles.
     if "_ARGCOMPLETE" in os.environ:
         import argcomplete
 

@@ -32,7 +32,7 @@ def open_command(parser: Parser) -> Run:
 
     def run(arguments: Arguments) -> None:
         from squadmem.sessions import presence
-        from squadmem.sessions.brief import open_brief
+        from squadmem.sessions.opening import open_brief
 
         workspace, today = workspace_of(arguments), dt.date.today()
         brief = open_brief(workspace, arguments.squad, today, arguments.budget, ACTOR)

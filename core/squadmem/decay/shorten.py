@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from squadmem.markdown import blocks
@@ -67,6 +68,7 @@ def _labelled(text: str) -> int | None:
     return _role(label[1] or label[2]) if label else None
 
 
+@lru_cache(maxsize=1)  # A summary and a one-liner are usually asked for together.
 def _units(body: str) -> tuple[str, list[_Unit], list[str]]:
     """The title line, the units, and the heading that each block stands under."""
     title, units, under = "", list[_Unit](), list[str]()

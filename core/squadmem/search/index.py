@@ -27,6 +27,7 @@ CREATE INDEX entries_path ON entries(path);
 CREATE INDEX entries_superseding ON entries(n) WHERE supersedes != '';
 CREATE TABLE texts(n INTEGER PRIMARY KEY, title_tokens, body_tokens, body);
 CREATE VIRTUAL TABLE fts USING fts5(title, body, content='', tokenize="ascii tokenchars '+#'");
+CREATE VIRTUAL TABLE fts_words USING fts5vocab(fts, row);
 INSERT INTO fts(fts, rank) VALUES('hashsize', 33554432);
 CREATE TABLE words(word TEXT PRIMARY KEY, entries, english, portuguese) WITHOUT ROWID;
 CREATE INDEX words_english ON words(english);
@@ -148,14 +149,14 @@ class Index:
             db.execute("BEGIN IMMEDIATE")
             with db:
                 update(db, self.workspace, found, started, not same_order, progress)
+            # Only now, since the log would write the first build twice. If a rival is in the way, it will do it.
+            with contextlib.suppress(sqlite3.OperationalError):
+                db.execute("PRAGMA journal_mode = WAL")
         self._filled = True
 
 
 def _create(db: sqlite3.Connection) -> None:
     db.execute("PRAGMA page_size = 16384")
-    # Switching the mode does not wait for a rival that is creating the same file; one of us will do it.
-    with contextlib.suppress(sqlite3.OperationalError):
-        db.execute("PRAGMA journal_mode = WAL")
     db.execute("BEGIN IMMEDIATE")
     with db:
         if not db.execute("PRAGMA user_version").fetchone()[0]:

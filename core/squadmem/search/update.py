@@ -10,7 +10,10 @@ from squadmem.model import Problem
 from squadmem.search import words
 from squadmem.workspace.reader import Reader, Reading
 from squadmem.workspace.root import Workspace
-from squadmem.workspace.scan import Signature, pack, unpack
+from squadmem.workspace.scan import is_settled, pack, unpack
+
+# Past this, asking FTS5 for its whole vocabulary is quicker than counting each entry's words.
+_MANY_FILES = 500
 
 
 def update(
@@ -33,10 +36,10 @@ def update(
         gone += [prefix + name for name in then if name not in now]
         db.execute("DELETE FROM folders WHERE path = ?", (folder,))
         if now:
-            settled = [_settled(file, scanned_at) for file in now.values()]
+            settled = [file if is_settled(file, scanned_at) else (file[0], -1, 0, 0) for file in now.values()]
             db.execute("INSERT INTO folders VALUES(?, ?)", (folder, pack(settled)))
 
-    rows, reader = _Rows(db), Reader(workspace)
+    rows, reader = _Rows(db, recount=len(changed) + len(gone) > _MANY_FILES), Reader(workspace)
     for path in gone:
         rows.replace(path, Reading([], []), True)
     for done, (path, known) in enumerate(changed.items(), 1):
@@ -47,22 +50,12 @@ def update(
     db.execute("UPDATE meta SET value = ? WHERE key = 'date_order'", (reader.settings.date_order or "",))
 
 
-def _settled(file: Signature, scanned_at: int) -> Signature:
-    """A file changed within one tick of the disk's clock may change again unseen, so it is read again."""
-    tick = 2_000_000_000 if file[3] % 10_000_000 == 0 else 30_000_000
-    return (
-        (file[0], -1, 0, 0)
-        if abs(scanned_at - max(file[3], min(file[2], scanned_at + tick))) < tick
-        else file
-    )
-
-
 class _Rows:
     """Writes one file's rows at a time, touching only the entries that differ."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
-        self.last = db.execute("SELECT coalesce(max(n), 0) FROM entries").fetchone()[0]
+    def __init__(self, db: sqlite3.Connection, recount: bool) -> None:
+        self.db, self.recount = db, recount
+        self.first = self.last = db.execute("SELECT coalesce(max(n), 0) FROM entries").fetchone()[0]
         self.holding = Counter[str]()  # The change in how many entries hold each word.
         self.entries = self.length = 0
 
@@ -127,16 +120,20 @@ class _Rows:
             self._count(title, body, -1)
         db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
         db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
-        db.executemany("INSERT INTO fts(rowid, title, body) VALUES(?, ?, ?)", [text[:3] for text in texts])
 
     def _count(self, title: str, body: str, sign: int) -> None:
-        found = f"{title} {body}".split()
-        (self.holding.update if sign > 0 else self.holding.subtract)(set(found))
         self.entries += sign
-        self.length += sign * len(found)
+        self.length += sign * (title.count(" ") + body.count(" ") + 2)
+        if not self.recount:
+            (self.holding.update if sign > 0 else self.holding.subtract)(set(f"{title} {body}".split()))
 
     def finish(self) -> None:
+        new = "SELECT n, title_tokens, body_tokens FROM texts WHERE n > ?"
+        self.db.execute(f"INSERT INTO fts(rowid, title, body) {new}", (self.first,))
         changes = sorted((word, change) for word, change in self.holding.items() if change)
+        if self.recount:
+            self.db.execute("DELETE FROM words")
+            changes = self.db.execute("SELECT term, doc FROM fts_words").fetchall()
         self.db.executemany(
             "INSERT INTO words VALUES(?, ?, ?, ?) ON CONFLICT(word) DO UPDATE SET entries = entries + excluded.entries",
             ((word, change, *words.stems(word)) for word, change in changes),

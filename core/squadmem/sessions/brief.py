@@ -1,12 +1,10 @@
-"""Opening a Squad (mechanism B): what an agent needs in order to continue, and nothing from other Times."""
+"""A Squad's brief: what an agent needs in order to continue, and nothing from other Times."""
 
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from squadmem.decay import curve, shorten
-from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks, header, state
 from squadmem.markdown.text import clip, one_line
 from squadmem.model import Memory
@@ -14,21 +12,12 @@ from squadmem.plans.suite import suites
 from squadmem.search import usage
 from squadmem.sessions import aggregate, presence
 from squadmem.sessions.fit import ESSENTIAL, Fitted, Part, fit
-from squadmem.workspace.layout import STAMPER
-from squadmem.workspace.reader import Reader, newest_first, successors
+from squadmem.workspace.reader import Reader, successors
 from squadmem.workspace.root import Workspace
-from squadmem.workspace.settings import MIN_BUDGET, Preset
-from squadmem.workspace.tree import Squad, clean_name, find_squad, squads
-from squadmem.workspace.walk import Walk
+from squadmem.workspace.settings import Preset
+from squadmem.workspace.tree import Squad, clean_name
 
-LATEST_DECISIONS, LATEST_JOURNAL, LATEST_SESSIONS = 10, 3, 5
-
-
-class Brief(NamedTuple):
-    squad: str | None  # None for Stamper's.
-    text: str
-    full_size: int
-    notices: tuple[str, ...]
+LATEST_DECISIONS, LATEST_JOURNAL = 10, 3
 
 
 def quoted(word: str) -> str:
@@ -38,36 +27,18 @@ def quoted(word: str) -> str:
     return "'" + word.replace("'", "'\\''") + "'"
 
 
-def open_brief(
-    workspace: Workspace, name: str | None, today: dt.date, budget: int | None = None, actor: str = "script"
-) -> Brief:
-    """Refresh L1 if it is out of date, then give the brief. The name `stamper` gives the one across Squads."""
-    budget = workspace.settings.budget if budget is None else budget
-    if budget < MIN_BUDGET:
-        raise SquadmemError(f"A brief needs a budget of at least {MIN_BUDGET} characters.")
-    reader = Reader(workspace)
-    squad = None if clean_name(name or "").lower() == "stamper" else find_squad(workspace, name)
-    try:
-        notices = aggregate.aggregate(workspace, actor, squad and squad.time, reader).change.notices
-    except (SquadmemError, OSError) as error:
-        notices = (f"L1 is up to date in this brief, but was not saved. {error}",)
-    if squad:
-        fitted = Briefs(reader, today).of(squad, squads(workspace, squad.time), budget)
-    else:
-        fitted = fit("# Brief: Stamper", list(_stamper_parts(reader)), budget, "squadmem open stamper", {})
-    return Brief(squad and squad.name, *fitted, (*notices, *map(str, reader.problems())))
-
-
-def _document(section: str, text: str, path: str, value: float) -> Part:
+def document(section: str, text: str, path: str, value: float) -> Part:
     return Part(section, blocks.demote(text.strip(), 3), value, f"squadmem show {quoted(path)}")
 
 
-def _l1(reader: Reader, members: list[Squad], value: float) -> Part:
-    body = aggregate.render(reader, members).split("\n", 4)[4]
-    return _document(f"Time {members[0].name} (L1)", body, members[0].path("l1"), value)
+def l1_part(time: Squad, l1: str, value: float) -> Part:
+    """L1 without its title and its notice."""
+    return document(
+        f"Time {time.name} (L1)", l1.partition("\n> ")[2].partition("\n")[2], time.path("l1"), value
+    )
 
 
-def _plans(workspace: Workspace, squad: Squad | None) -> Iterator[Part]:
+def plan_parts(workspace: Workspace, squad: Squad | None) -> Iterator[Part]:
     for suite in suites(workspace):
         owner = clean_name(suite.progress.squad)
         if suite.active and (
@@ -99,7 +70,7 @@ class Briefs:
         reader, name = self.reader, quoted(squad.name)
         if squad.time not in self._times:
             self._times[squad.time] = (
-                _l1(reader, members, 30),
+                l1_part(members[0], aggregate.render(reader, members), 30),
                 successors(reader.entries(members, "decision")),
             )
         l1, replaced = self._times[squad.time]
@@ -109,7 +80,7 @@ class Briefs:
             *self._foundation(lineage),
             l1,
             *self._state(squad),
-            *_plans(reader.workspace, squad),
+            *plan_parts(reader.workspace, squad),
         ]
 
         log = f"squadmem log {name} --kind "
@@ -175,7 +146,7 @@ class Briefs:
             ):
                 if memory.body not in seen:
                     seen.add(memory.body)
-                    yield _document(memory.path, memory.body, memory.path, 40 if owner is lineage[-1] else 35)
+                    yield document(memory.path, memory.body, memory.path, 40 if owner is lineage[-1] else 35)
 
     def _state(self, squad: Squad) -> Iterator[Part]:
         path, title = squad.path("state"), f"STATE of {squad.name} (L2)"
@@ -183,11 +154,11 @@ class Briefs:
         sections, plain = state.sections(text), not state.bodies(text)
         lead = text[header.body_start(text) : state.preamble_end(text)].strip()
         lead = lead.partition("\n")[2] if lead.startswith("# ") else lead
-        yield _document(title, lead, path, ESSENTIAL if plain else 50)
+        yield document(title, lead, path, ESSENTIAL if plain else 50)
         worth = {"status": ESSENTIAL, "next": ESSENTIAL, "problems": 66, "in_progress": 64}
         for section in sections:
             if text[section.body : section.end].strip():
-                yield _document(title, text[section.start : section.end], path, worth.get(section.key, 25))
+                yield document(title, text[section.start : section.end], path, worth.get(section.key, 25))
 
 
 def _entry(memory: Memory) -> str:
@@ -204,40 +175,3 @@ def at_stage(decision: Memory, stage: str) -> str:
             f". {one_line(sentence)}" if clip(sentence, 400) == one_line(sentence) != "" else ""
         )
     return _entry(decision._replace(body=shorten.at_stage(decision.body, stage)))
-
-
-def stamper_notes(reader: Reader) -> dict[str, list[Memory]]:
-    """Stamper's notes by type, newest first. A note's header says its type, or else its file name."""
-    found: dict[str, list[Memory]] = {}
-    for memory in newest_first(reader.memories(reversed(Walk(reader.workspace).paths(STAMPER)))):
-        note, name = reader.file(memory.path)[1].note, memory.path.rpartition("/")[2].lower()
-        if name != "memory.md":
-            kind = (note and note.header.get("type", "").lower()) or (
-                name.partition("_")[0] if "_" in name else "other"
-            )
-            found.setdefault(kind, []).append(memory)
-    return found
-
-
-def _stamper_parts(reader: Reader) -> Iterator[Part]:
-    notes = stamper_notes(reader)
-    notes["session"] = notes.get("session", [])[:LATEST_SESSIONS]
-    for kind, section, value in (
-        ("user", "The user", 75),
-        ("feedback", "Feedback", 70),
-        ("project", "Projects", 50),
-        ("session", "Latest sessions", 40),
-    ):
-        for n, memory in enumerate(notes.get(kind, ())):
-            yield Part(
-                section,
-                blocks.demote(memory.markdown(1), 3),
-                value - n / 100,
-                "squadmem lookup kind:stamper --limit 100",
-            )
-    yield from _plans(reader.workspace, None)
-    everyone = squads(reader.workspace)
-    for time in (squad for squad in everyone if squad.is_time):
-        yield _l1(reader, [squad for squad in everyone if squad.time == time.name], 55)
-    for name, day in presence.left_open(reader.workspace).items():
-        yield Part("Left open", f"- {name} was opened on {day} and not closed.", 60, "squadmem tree")

@@ -23,6 +23,24 @@ def unpack(packed: bytes | None) -> list[Signature]:
     return files
 
 
+def is_settled(file: Signature, scanned_at: int) -> bool:
+    """A file changed within one tick of the disk's clock may change again unseen, so it must be read again."""
+    tick = 2_000_000_000 if file[3] % 10_000_000 == 0 else 30_000_000
+    return abs(scanned_at - max(file[3], min(file[2], scanned_at + tick))) >= tick
+
+
+def signatures(entries: list[Entry]) -> list[Signature]:
+    files = []
+    for entry in entries:
+        try:
+            info = entry.stat()
+        except OSError:  # Gone, or a broken link: reading it says which.
+            files.append((entry.name, 0, 0, 0))
+        else:
+            files.append((entry.name, info.st_size, info.st_mtime_ns, info.st_ctime_ns))
+    return files
+
+
 def plans_folder(workspace: Workspace) -> str:
     return next((folder for folder in PLAN_FOLDERS if workspace.exists(folder)), PLAN_FOLDERS[0])
 
@@ -38,20 +56,4 @@ def _folders(walk: Walk) -> Iterator[tuple[str, list[Entry]]]:
 
 def scan(walk: Walk) -> dict[str, bytes]:
     """The packed signatures of each folder that holds memory."""
-    found = {}
-    for folder, entries in _folders(walk):
-        files = []
-        for entry in entries:
-            try:
-                info = entry.stat()
-            except OSError:  # Gone, or a broken link: reading it says which.
-                files.append((entry.name, 0, 0, 0))
-            else:
-                files.append((entry.name, info.st_size, info.st_mtime_ns, info.st_ctime_ns))
-        if files:
-            found[folder] = pack(files)
-    return found
-
-
-def memory_paths(walk: Walk) -> list[str]:
-    return sorted({f"{folder}/{entry.name}" for folder, entries in _folders(walk) for entry in entries})
+    return {folder: pack(signatures(entries)) for folder, entries in _folders(walk) if entries}

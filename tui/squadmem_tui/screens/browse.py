@@ -431,7 +431,7 @@ class BrowseScreen(PlaceScreen):
         self.app.push_screen(screen_class("close")(self.squad.name))
 
     def action_brief(self) -> None:
-        from squadmem.sessions.brief import open_brief
+        from squadmem.sessions.opening import open_brief
 
         name = self.squad.name if self.squad else "stamper"
 

@@ -17,6 +17,8 @@ LIMIT = 9_900
 
 def run_hook(event: str, data: bytes, root: str | None, today: dt.date) -> str:
     """The text for the agent. Outside a workspace there is none."""
+    if event not in ("session-start", "session-end"):
+        raise SquadmemError("The hook's event must be session-start or session-end.")
     given = request.load(data, "The hook's input") if data.strip() else {}
     if not isinstance(given, dict) or not isinstance(cwd := given.get("cwd") or os.getcwd(), str):
         raise SquadmemError("The hook's input must be a JSON object with session_id and cwd.")

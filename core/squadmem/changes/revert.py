@@ -47,4 +47,4 @@ def reverted(edit: Edit, current: bytes | None) -> tuple[bytes | None, list[str]
         text = merge_lines(after.text, document.text, before.text)
     if text is None:
         raise changed
-    return document.encode(text), [key for key in stayed if key not in ("", "recent")]
+    return document.encode(text), [key for key in stayed if key]

@@ -28,6 +28,9 @@ def open_command(parser: Parser) -> Run:
     parser.add_argument(
         "--budget", type=positive, metavar="CHARS", help="the most characters to print (default: 40000)"
     )
+    parser.add_argument(
+        "--session", metavar="ID", help="the agent session that opens it (default: the newest running one)"
+    )
     reports(parser)
 
     def run(arguments: Arguments) -> None:
@@ -36,7 +39,7 @@ def open_command(parser: Parser) -> Run:
 
         workspace, today = workspace_of(arguments), dt.date.today()
         brief = open_brief(workspace, arguments.squad, today, arguments.budget, ACTOR)
-        presence.mark_open(workspace, None, brief.squad, today)
+        presence.mark_open(workspace, arguments.session, brief.squad, today)
         say(*brief.notices)
         if arguments.json:
             out_json(brief._asdict())

@@ -36,8 +36,13 @@ def agents_command(parser: Parser) -> Run:
 
 
 def hook_command(parser: Parser) -> Run:
-    parser.add_argument("event", choices=("session-start", "session-end"))
-    parser.usage = "squadmem hook {session-start,session-end} < JSON"
+    # Checked when it runs, since argparse would print more than one line.
+    parser.add_argument(
+        "event",
+        nargs="?",
+        metavar="EVENT",
+        help="session-start or session-end, with the agent's JSON on standard input",
+    )
 
     def run(arguments: Arguments) -> int:
         from squadmem.agents.hooks import run_hook

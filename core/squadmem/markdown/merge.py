@@ -112,15 +112,24 @@ def merge_state(base: str, ours: str, theirs: str) -> tuple[str, dict[str, str]]
             merged.append(now)
         elif now.strip() == was.strip() or not now:
             merged.append(then)
+        elif key == "recent":
+            merged.append(_merge_recent(was, now, then))
         elif key == "replaced":
             merged.append(_join([now, then.partition("\n")[2]]))
         elif key not in state.HEADINGS and (both := _merge_free_text(was, now, then)) is not None:
             merged.append(both)
         else:
             merged.append(now)
-            if blocks.content(then.partition("\n")[2] if key else then):
-                losers[key] = blocks.content(then)
+            losers[key] = blocks.content(then) if (then.partition("\n")[2] if key else then).strip() else ""
     return _join(merged).rstrip("\n") + "\n", losers
+
+
+def _merge_recent(base: str, ours: str, theirs: str) -> str:
+    """The recent decisions follow the ledger: each side's additions and removals, newest first."""
+    old, mine, other = (state.items(state.bodies(side).get("recent", "")) for side in (base, ours, theirs))
+    kept = [item for item in mine if item in other or item not in old]
+    kept += [item for item in other if item not in old and item not in mine]
+    return state.update(ours, {"recent": sorted(kept, key=lambda item: item[:10], reverse=True)}, "en")
 
 
 def _merge_free_text(base: str, ours: str, theirs: str) -> str | None:

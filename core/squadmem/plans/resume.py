@@ -83,7 +83,12 @@ def resume(workspace: Workspace, suite: Suite, budget: int | None = None) -> str
     # The order is also the priority, but every later file keeps room to be named.
     named = [len(f"\n## {title}\n\n{_CUT}\n") for title, _ in sections]
     for n, (title, body) in enumerate(sections):
-        room = budget - len(text) - min(sum(named[n + 1 :]), budget // 4) - len(f"\n## {title}\n\n\n")
+        room = (
+            budget
+            - len(text)
+            - min(sum(named[n + 1 :]), budget // 4 if n else 0)
+            - len(f"\n## {title}\n\n\n")
+        )
         if len(body) > room:
             fence = body.partition("\n")[0] if title.startswith("Critical") else ""
             kept = blocks.cut(

@@ -54,6 +54,8 @@ def lookup(
 ) -> Results:
     """The best memories for a query. Recency, use and being in `squad` only break near-ties."""
     asked = parse(query, date_order=index.workspace.settings.date_order) if isinstance(query, str) else query
+    if asked == Query():
+        return Results([], {})
     if archive and asked.archive == "without":
         asked = asked._replace(archive="with")
     accesses = usage.read(index.workspace).counts

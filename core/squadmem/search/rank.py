@@ -13,7 +13,7 @@ from squadmem.search.terms import Terms
 _K1, _B, _TITLE = 2.0, 0.4, 3.0
 _PASSAGE_WORDS, _PASSAGE = 60, 1.25
 _NEAR_WORDS, _NEAR = 4, 0.5
-_DATED = 0.5
+_DATED, _IN_ORDER = 0.5, 1.3
 # Flattened, so that one rare word does not outweigh several that match together.
 _RARITY_POWER = 0.6
 _SNIPPET = 200
@@ -23,6 +23,7 @@ Marks = tuple[tuple[int, int], ...]
 
 class Scorer:
     def __init__(self, found: Terms, entries: int, length: int) -> None:
+        self.sequence = f" {found.sequence} " if " " in found.sequence else None
         self.average = max(1.0, length / max(1, entries))
         holding = [min(term.entries, entries) for term in found.terms]
         self.rarity = [
@@ -61,7 +62,9 @@ class Scorer:
             if a[1] != b[1] and b[0] - a[0] <= _NEAR_WORDS
         }
         score += _NEAR * sum(min(self.rarity[a], self.rarity[b]) for a, b in pairs)
-        return score + _PASSAGE * self._passage(hits, _PASSAGE_WORDS)[0], self.needed <= counts.keys()
+        score += _PASSAGE * self._passage(hits, _PASSAGE_WORDS)[0]
+        in_order = self.sequence and self.sequence in f" {title_tokens} | {body_tokens} "
+        return score * (_IN_ORDER if in_order else 1.0), self.needed <= counts.keys()
 
     def _passage(self, hits: list[tuple[int, int, float]], width: int) -> tuple[float, int]:
         """The worth of the window that holds the most telling words, and where its first hit is."""

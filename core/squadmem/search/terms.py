@@ -27,6 +27,7 @@ class Terms(NamedTuple):
     terms: list[Term]  # The rarest first.
     corrections: dict[str, str]
     literals: list[str]  # Names such as ACM-487, whose exact form ranks first.
+    sequence: str  # The words as typed, in order.
     keywords: bool  # A few words, all of them meant, rather than a whole question.
 
 
@@ -139,7 +140,11 @@ def terms_of(query: Query, vocabulary: Vocabulary) -> Terms:
         terms.setdefault(part, Term(dict.fromkeys(counts, _COMPLETED), _holding(counts), False))
     found = sorted((term for term in terms.values() if term.forms), key=lambda term: term.entries)
     return Terms(
-        found[:_MOST_TERMS], corrections, list(filter(None, map(_literal, query.chunks)))[:8], keywords
+        found[:_MOST_TERMS],
+        corrections,
+        list(filter(None, map(_literal, query.chunks)))[:8],
+        " ".join(word for word, _, _ in typed),
+        keywords,
     )
 
 

@@ -49,7 +49,7 @@ def merge_file(path: str, sides: Sides) -> tuple[bytes | None, str]:
             (ours.text, theirs.text), key=lambda text: (state.closed_at(text), text), reverse=True
         )
         text, losers = merge_state(base.text, later, earlier)
-        lost = "\n\n".join(blocks.demote(body, 4) for key, body in losers.items() if key != "recent")
+        lost = "\n\n".join(blocks.demote(body, 4) for body in losers.values() if body)
         return (
             ours.encode(text),
             lost

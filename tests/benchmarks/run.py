@@ -1,0 +1,265 @@
+"""Time every feature through every interface, beside the peers on the PATH (qmd, frogmouth). Linux only.
+
+python tests/benchmarks/run.py [--only cli,core,mcp,tui] [--seed N] [ENTRIES ...]
+"""
+
+import argparse
+import asyncio
+import compileall
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from generate import BIG_SQUAD, LEDGER_SQUAD, generate
+from terminal import Terminal
+
+BIN = Path(sys.executable).parent
+SQUAD = "time1/squad3"
+EMPTY_APP = "from textual.app import App\nfrom textual.widgets import Static\nclass A(App):\n def compose(self): yield Static('ready')\nA().run()"
+
+
+def p95(values):
+    return statistics.quantiles(values, n=20)[-1]
+
+
+def timed(function, *arguments):
+    started = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - started
+
+
+def process(*command, feed=b""):
+    """Seconds and peak megabytes."""
+    started = time.perf_counter()
+    with subprocess.Popen(
+        list(map(str, command)), stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as child:
+        child.stdin.write(feed)
+        child.stdin.close()
+        _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def median_of(runs):
+    return statistics.median(seconds for seconds, _ in runs)
+
+
+def command_line(root, writer):
+    def squadmem(*words, feed=b""):
+        return process(BIN / "squadmem", "--root", root, *words, feed=feed)
+
+    def repeated(*words, feed=b"", runs=9):
+        return median_of(squadmem(*words, feed=feed) for _ in range(runs))
+
+    queries = list(writer.queries(24))
+    yield from zip(
+        ("Index build", "Index build, peak MB"), squadmem("lookup", "--no-count", queries[0]), strict=True
+    )
+    if qmd := shutil.which("qmd"):
+        yield "Index build: qmd", process(qmd, "collection", "add", root, "--name", "m")[0]
+    yield (
+        "`lookup` process",
+        median_of(squadmem("lookup", "--json", "--no-count", query) for query in queries),
+    )
+    if qmd:
+        yield (
+            "`lookup` process: qmd search",
+            median_of(process(qmd, "search", query, "--json") for query in queries),
+        )
+    yield "`open` process", repeated("open", SQUAD)
+    yield (
+        "`close` process",
+        median_of(
+            squadmem(
+                "close",
+                SQUAD,
+                "--journal",
+                writer.sentence(),
+                "--decision",
+                writer.sentence(5),
+                writer.sentence(),
+            )
+            for _ in range(9)
+        ),
+    )
+    yield "`undo` process", repeated("undo")
+    for name, folder in (("in a Squad", root / "times" / SQUAD), ("at the root", root)):
+        yield (
+            f"Session-start hook, {name}",
+            repeated(
+                "hook", "session-start", feed=json.dumps({"session_id": name, "cwd": str(folder)}).encode()
+            ),
+        )
+    squadmem("plan", "new", "bench", "--phase", "one")
+    yield (
+        "`plan checkpoint` process",
+        median_of(squadmem("plan", "checkpoint", "--task", n) for n in range(9)),
+    )
+    yield "`plan resume` process", repeated("plan", "resume")
+    yield "`decay` dry run, the first", repeated("decay", runs=1)
+    yield "`decay` dry run", repeated("decay")
+    yield "`health` process", repeated("health", runs=3)
+    yield "`decay --apply`", repeated("decay", "--apply", runs=1)
+    squadmem("undo")
+
+    remote = root.with_name("remote.git")
+    process("git", "init", "--bare", remote)
+    squadmem("init")
+    for words in (("remote", "add", "origin", remote), ("config", "gc.auto", "0")):
+        process("git", "-C", root, *words)
+    squadmem("sync")
+    squadmem("sync")
+    yield (
+        "`sync` after one close",
+        median_of(squadmem("close", SQUAD, "--journal", n) and squadmem("sync") for n in range(3)),
+    )
+    yield "`nightly`, nothing to do", repeated("nightly", runs=3)
+
+
+def core(root, writer):
+    from squadmem import Index, find_workspace, lookup
+    from squadmem.search.query import parse
+
+    index = Index(find_workspace(root))
+    index.refresh()
+    yield (
+        "Query in a running app, p95",
+        p95([timed(lookup, index, parse(query, typing=True)) for query in writer.queries(400)]),
+    )
+    index.close()
+
+
+def mcp(root, writer):
+    from mcp import Client, StdioServerParameters
+
+    async def run():
+        server = StdioServerParameters(
+            command=str(BIN / "squadmem"), args=["mcp", "--root", str(root)], env=dict(os.environ)
+        )
+        async with Client(server) as agent:
+
+            async def median(tool, calls):
+                times = []
+                for arguments in calls:
+                    started = time.perf_counter()
+                    assert not (await agent.call_tool(tool, arguments)).is_error
+                    times.append(time.perf_counter() - started)
+                return f"MCP `{tool}`", statistics.median(times)
+
+            return [
+                await median("lookup", ({"query": query} for query in writer.queries(200))),
+                await median("open_squad", [{"squad": SQUAD}] * 9),
+                await median(
+                    "close_session",
+                    ({"squad": SQUAD, "close": {"journal": writer.sentence()}} for _ in range(9)),
+                ),
+            ]
+
+    return asyncio.run(run())
+
+
+def tui(root, writer):
+    def launch(command, *texts):
+        times = []
+        for _ in range(5):
+            with Terminal(command) as terminal:
+                times.append(terminal.until(*texts))
+        return statistics.median(times)
+
+    def keys(terminal, sequence):
+        return [terminal.send(key) or terminal.quiet() for key in sequence]
+
+    app, ledger = (
+        [BIN / "squadmem-tui", root, "--squad"],
+        root / "times" / LEDGER_SQUAD / "memory/decisions.md",
+    )
+    shutil.rmtree(os.environ["SQUADMEM_CACHE"], ignore_errors=True)
+    yield "TUI launch, no index", launch([*app, SQUAD], "squad3", "Status")
+    yield "TUI launch: an empty Textual app", launch([sys.executable, "-c", EMPTY_APP], "ready")
+    yield "TUI launch to a 90 KB ledger", launch([*app, LEDGER_SQUAD], "Decisions 90", "Why:")
+    if frogmouth := shutil.which("frogmouth"):
+        yield "TUI launch to a 90 KB ledger: Frogmouth", launch([frogmouth, ledger], "Why:")
+
+    with Terminal([*app, LEDGER_SQUAD]) as terminal:
+        terminal.until("Status")
+        terminal.idle()
+        big = (root / "times" / BIG_SQUAD).exists()
+        if big:
+            yield "TUI move to a Squad of 2,000 entries, worst", max(keys(terminal, "kjkjkj")[::2])
+        keys(terminal, ["/", SQUAD, "\r"])
+        yield "TUI move to another Squad, p95", p95(keys(terminal, "kkkjjj" * 6))
+        for key in "kkkjjj" * 10:  # As a held key repeats.
+            terminal.send(key)
+            terminal.quiet(0)
+            time.sleep(0.03)
+        yield "TUI lag after holding an arrow key", terminal.quiet()
+
+        times = []
+        for query in writer.queries(8):
+            keys(terminal, "/")
+            times += keys(terminal, query[:14])
+            keys(terminal, "\x1b")
+        yield "TUI palette key to results, p95", p95(times)
+
+        keys(terminal, "c\x0e")
+        times = []
+        for key in "QWXZKJYVQWXZKJYVQWXZ":
+            terminal.send(key)
+            times.append(terminal.until(key))
+            time.sleep(0.05)
+            terminal.quiet(0)
+        yield "TUI close form key to echo, p95", p95(times)
+        keys(terminal, ["\x0c", "y", "\x1b", "d"])
+        terminal.idle()
+        terminal.quiet(6)  # Any notice has gone by now.
+        yield (
+            "TUI decay preset or look-ahead, p95",
+            p95(keys(terminal, ["\x1b[C", "\x1b[C", "\x1b[C", "l"] * 6)),
+        )
+        yield "TUI peak MB", terminal.megabytes()
+
+
+def main():
+    parts = {"cli": command_line, "core": core, "mcp": mcp, "tui": tui}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", nargs="*", type=int, default=[1_000, 10_000, 100_000])
+    parser.add_argument("--only", default=",".join(parts))
+    parser.add_argument("--seed", type=int, default=1)
+    arguments, table = parser.parse_args(), {}
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for folder in ("core", "tui"):
+        compileall.compile_dir(Path(__file__).parents[2] / folder, quiet=1)
+    for size in arguments.sizes:
+        with tempfile.TemporaryDirectory() as scratch:
+            for name in ("SQUADMEM_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+                os.environ[name] = f"{scratch}/{name}"
+            root = Path(scratch, "memory")
+            writer = generate(root, size, arguments.seed)
+            process(BIN / "squadmem", "--root", root, "aggregate")
+            for part in arguments.only.split(","):
+                for name, value in parts[part](root, writer):
+                    shown = (
+                        f"{value:.0f}"
+                        if name.endswith("MB")
+                        else f"{value:.2f} s"
+                        if value >= 1
+                        else f"{value * 1000:.0f} ms"
+                    )
+                    table.setdefault(name, {})[size] = shown
+                    print(f"{size:,}: {name}: {shown}", file=sys.stderr)
+    print(
+        f"| Measure | {' | '.join(f'{size:,}' for size in arguments.sizes)} |\n|---{'|--:' * len(arguments.sizes)}|"
+    )
+    for name, row in table.items():
+        print(f"| {name} | {' | '.join(row.get(size, '') for size in arguments.sizes)} |")
+
+
+if __name__ == "__main__":
+    main()

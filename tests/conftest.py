@@ -1,0 +1,60 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from squadmem.demo import make_demo
+from squadmem.workspace.root import Workspace
+from support import SAMPLES, TODAY, Space
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("EXAMPLES", "150")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    """No test sees the user's cache, git settings or workspace."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "gitconfig").write_text(
+        "[user]\nname = Test\nemail = test@example.test\n[init]\ndefaultBranch = main\n"
+    )
+    for name, value in {
+        "SQUADMEM_CACHE": home / "cache",
+        "GIT_CONFIG_GLOBAL": home / "gitconfig",
+        "GIT_CONFIG_NOSYSTEM": 1,
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    for name in ("SQUADMEM_ROOT", "NO_COLOR", "VISUAL", "EDITOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(home)
+
+
+@pytest.fixture
+def empty(tmp_path):
+    return Space(tmp_path / "space")
+
+
+@pytest.fixture
+def space(empty):
+    """One Time, shop, with one Squad, web."""
+    empty.ok("new", "shop/web")
+    return empty
+
+
+@pytest.fixture
+def wild(tmp_path):
+    return Space(shutil.copytree(SAMPLES / "wild", tmp_path / "wild"))
+
+
+@pytest.fixture
+def demo(tmp_path):
+    make_demo(Workspace(tmp_path / "acme"), TODAY)
+    return Space(tmp_path / "acme")

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from squadmem.decay import forecast
 from squadmem.decay.plan import archived_on
 from squadmem.errors import UnreadableError
-from squadmem.markdown.text import plural
-from squadmem.model import STAGES, Problem
+from squadmem.model import LEDGER_KINDS, STAGES, Problem
 from squadmem.search import catalogue, usage
 from squadmem.search.index import Index
 from squadmem.sessions import aggregate, overview
@@ -129,101 +128,71 @@ def _stamper_index(workspace: Workspace) -> list[Item]:
     ]
 
 
-def health(index: Index, today: dt.date) -> Health:
-    workspace, month = index.workspace, today.isoformat()[:7]
-    problems, used = check(index), usage.read(workspace)
-    notes, archived = forecast.notes(index, today, used.counts), forecast.archived(forecast.note_rows(index))
-
-    def active_rows(db: sqlite3.Connection) -> list[tuple[str, str | None, str, str]]:
-        query = "SELECT id, date, title, kind FROM entries WHERE NOT archived AND (id != path OR kind NOT IN ('decision', 'journal', 'gotcha'))"
-        return db.execute(query).fetchall()
-
-    active = index.read(active_rows)
-    accesses = Counter({row[0]: used.counts[usage.key(row[0], row[1])] for row in active})
-    accesses |= Counter({note.id: note.accesses for note in notes})
-    titles = {row[0]: row[2] for row in active}
-    categories = Counter(
-        note.id.rpartition("/")[0] if note.id.count("/") < 2 else "/".join(note.id.split("/")[:2])
-        for note in notes
+def _note_alerts(notes: list[forecast.Standing]) -> Iterator[Alert]:
+    unused = [n for n in notes if not n.accesses and not n.pinned and (n.age or 0) > UNUSED_DAYS]
+    title, items = (
+        f"Never accessed in over {UNUSED_DAYS} days",
+        [Item(n.id, f"{n.age} days old") for n in unused],
     )
-    glances, budget = overview.glances(Reader(workspace), squads(workspace), today), workspace.settings.budget
-    nightly = last_nightly(workspace)
+    yield Alert("never_accessed", title, "Pin what matters; decay archives the rest.", items)
+    items = [Item(n.id, n.title) for n in notes if n.age is None]
+    yield Alert("undated", "Undated notes", "They never decay. Add `created:` to the header.", items)
+    categories = Counter("/".join(note.id.split("/")[:-1][:2]) for note in notes)
+    items = [Item(name, f"{count:,} notes") for name, count in categories.items() if count > CROWDED]
+    yield Alert("crowded", f"Categories over {CROWDED} notes", "Split them, or apply decay.", items)
 
+
+def _squad_alerts(workspace: Workspace, today: dt.date) -> Iterator[Alert]:
+    quiet = [g for g in overview.glances(Reader(workspace), squads(workspace), today) if g.quiet]
+    items = [Item(g.squad.name, f"last closed {g.idle_days} days ago") for g in quiet]
+    title = f"Open work and no close for {overview.QUIET_DAYS} days"
+    yield Alert("quiet", title, "Close a session, or clear the open work.", items)
+    items = [Item(edit.path.split("/")[1], edit.path) for edit in aggregate.plan_aggregate(workspace).edits]
+    yield Alert("stale_l1", "L1 out of date", "Run `squadmem aggregate`.", items)
+    budget, sizes = workspace.settings.budget, brief_sizes(workspace, today)
+    items = [Item(name, f"{size:,} of {budget:,} characters") for name, size in sizes if size > budget]
+    yield Alert(
+        "over_budget", "Briefs over budget", "They are cut to fit. Trim them, or raise `budget`.", items
+    )
+
+
+def health(index: Index, today: dt.date) -> Health:
+    workspace, month, used = index.workspace, today.isoformat()[:7], usage.read(index.workspace)
+    doubts = [Item(p.path, f"line {p.line}: {p.cause}. {p.remedy}") for p in check(index)]
+    nightly = last_nightly(workspace)
+    failure = [Item("nightly", nightly)] if nightly and " failed: " in nightly else []
     alerts = [
+        Alert("doubtful", "Doubtful files", "Fix each as it says.", doubts),
         Alert(
-            "doubtful",
-            "Doubtful files",
-            "Fix each as it says.",
-            [Item(p.path, f"line {p.line}: {p.cause}. {p.remedy}") for p in problems],
+            "nightly", "The nightly run failed", "Run `squadmem nightly` to see if it still does.", failure
         ),
-        Alert(
-            "nightly",
-            "The nightly run failed",
-            "Run `squadmem nightly` to see if it still does.",
-            [Item("nightly", nightly)] if nightly and " failed: " in nightly else [],
-        ),
-        Alert(
-            "quiet",
-            f"Open work and no close for {overview.QUIET_DAYS} days",
-            "Close a session, or clear the open work.",
-            [
-                Item(g.squad.name, f"last closed {plural(g.idle_days or 0, 'day')} ago")
-                for g in glances
-                if g.quiet
-            ],
-        ),
-        Alert(
-            "stale_l1",
-            "L1 out of date",
-            "Run `squadmem aggregate`.",
-            [Item(e.path.split("/")[1], e.path) for e in aggregate.plan_aggregate(workspace).edits],
-        ),
-        Alert(
-            "over_budget",
-            "Briefs over budget",
-            "They are cut to fit. Trim the manuals, or raise `budget`.",
-            [
-                Item(name, f"{size:,} of {budget:,} characters")
-                for name, size in brief_sizes(workspace, today)
-                if size > budget
-            ],
-        ),
-        Alert(
-            "never_accessed",
-            f"Never accessed in over {UNUSED_DAYS} days",
-            "Pin what matters; decay archives the rest.",
-            [
-                Item(n.id, f"{n.age} days old")
-                for n in notes
-                if not n.accesses and not n.pinned and (n.age or 0) > UNUSED_DAYS
-            ],
-        ),
-        Alert(
-            "undated",
-            "Undated notes",
-            "They never decay. Add `created:` to the header.",
-            [Item(n.id, n.title) for n in notes if n.age is None],
-        ),
-        Alert(
-            "crowded",
-            f"Categories over {CROWDED} notes",
-            "Split them, or apply decay.",
-            [Item(name, f"{n:,} notes") for name, n in categories.items() if n > CROWDED],
-        ),
+        *_squad_alerts(workspace, today),
         Alert("stamper_index", "Stamper's MEMORY.md", "Trim or mend its lines.", _stamper_index(workspace)),
     ]
-    stages, days = Counter(STAGES[note.stage] for note in notes), archived_on(workspace)
+    archived, days = forecast.archived(forecast.note_rows(index)), archived_on(workspace)
+    notes = forecast.notes(index, today, used.counts)
+    alerts += _note_alerts(notes)
+    stages = Counter(STAGES[note.stage] for note in notes)
+    accesses = Counter({(note.id, note.title): note.accesses for note in notes if note.accesses})
+
+    def count_active(db: sqlite3.Connection) -> tuple[int, int]:
+        active = new = 0
+        for memory_id, path, date, title, kind in db.execute(
+            "SELECT id, path, date, title, kind FROM entries WHERE NOT archived"
+        ):
+            if kind not in LEDGER_KINDS or memory_id != path:  # A ledger's preamble is no memory of its own.
+                active += 1
+                new += kind != "state" and (date or "").startswith(month)
+                if memory_id in used.counts:
+                    accesses[memory_id, title] = used.counts[memory_id]
+        return active, new
+
     return Health(
-        len(active),
-        sum((row[1] or "").startswith(month) and row[3] != "state" for row in active),
+        *index.read(count_active),
         sum(day.startswith(month) for day in used.last.values()),
         {stage: stages[stage] for stage in STAGES[:3]} | {"archived": len(archived)},
         sum(days.get(home_of(row.path), "").startswith(month) for row in archived),
-        [
-            Item(name, f"{count:,}× {titles.get(name, '')}")
-            for name, count in accesses.most_common(5)
-            if count
-        ],
+        [Item(memory_id, f"{count:,}× {title}") for (memory_id, title), count in accesses.most_common(5)],
         nightly,
         [alert for alert in alerts if alert.items],
     )

@@ -66,7 +66,10 @@ class Terminal:
     def idle(self):
         """Wait for background work, such as indexing, to end."""
         before = -1
-        while self.cpu_seconds() - before > 0.02:
+        tasks = Path(f"/proc/{self.process.pid}/task")
+        while self.cpu_seconds() - before > 0.02 or any(
+            file.read_text() for file in tasks.glob("*/children")
+        ):
             before = self.cpu_seconds()
             self.quiet(0.6)
 

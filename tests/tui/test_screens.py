@@ -211,3 +211,16 @@ async def test_every_action_runs_even_in_an_empty_workspace(empty, key):
                 await app.settle()
                 await app.press(key)
         assert "Error" not in app.notices
+
+
+async def test_decay_is_useful_with_only_ledgers(space):
+    space.write(
+        "times/shop/web/memory/decisions.md", "".join(f"## 2020-01-{n:02} — d{n}\n" for n in range(1, 14))
+    )
+    async with running(space) as app:
+        await app.press("d")
+        assert (
+            "3 entries age" in app.text
+            and "brief only: d1" in app.text
+            and "The brief leaves it out" in app.text
+        )

@@ -79,6 +79,7 @@ class SquadmemApp(App[None]):
     def settle(self) -> None:
         """Start what can wait until the first frame is on screen."""
         gc.freeze()
+        gc.set_threshold(50_000)  # Fewer pauses: a screenful of text is many small objects.
         gc.enable()
         self.browser.jobs.run(
             "watch",

@@ -3,6 +3,8 @@
 import argparse
 import contextlib
 import gc
+import os
+import signal
 import sys
 from pathlib import Path
 
@@ -57,10 +59,17 @@ def main() -> int:
             print("squadmem-tui: this needs a terminal. In a script, use `squadmem`.", file=sys.stderr)
             return 1
 
+        os.environ.setdefault("TEXTUAL_FPS", "200")  # A frame then follows its key within 5 ms, not 16.
         from squadmem_tui.app import SquadmemApp
 
         # Indexing runs in a thread, and must hand the interpreter back to the screen quickly.
         sys.setswitchinterval(0.0005)
         app = SquadmemApp(workspace, squad and squad.name, cleanup)
+        for name in (
+            "SIGHUP",
+            "SIGTERM",
+        ):  # Closing the terminal still removes the demo and remembers the place.
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), lambda *_: sys.exit(1))
         app.run()
         return app.return_code or 0

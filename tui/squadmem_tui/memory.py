@@ -43,6 +43,8 @@ class OpenMemory:
             self._watcher.start()
 
     def refresh_index(self, on_progress: Callable[[], object]) -> None:
+        from squadmem.search.aside import refresh_aside
+
         def report(done: int, total: int) -> None:
             if self._closed.is_set():
                 raise ClosedError("The app is closing.")
@@ -51,7 +53,7 @@ class OpenMemory:
                 on_progress()
 
         try:
-            self.index.refresh(report)
+            refresh_aside(self.index, report)
             self.indexed = True
         finally:
             self.progress = None

@@ -53,7 +53,28 @@ class View(NamedTuple):
         ]
 
 
-def build(memory: OpenMemory, place: Place) -> View:
+class Views:
+    """The last few Squads' views, for as long as no file has changed."""
+
+    def __init__(self, memory: OpenMemory) -> None:
+        self.memory = memory
+        self._kept: dict[object, View] = {}
+
+    def _key(self, place: Place) -> object:
+        return place, self.memory.version, self.memory.today
+
+    def ready(self, place: Place) -> View | None:
+        return self._kept.get(self._key(place))
+
+    def get(self, place: Place) -> View:
+        key = self._key(place)
+        view = self._kept.get(key) or _build(self.memory, place)
+        if place.squad:
+            self._kept = dict([*(pair for pair in self._kept.items() if pair[0] != key), (key, view)][-8:])
+        return view
+
+
+def _build(memory: OpenMemory, place: Place) -> View:
     reader = Reader(memory.workspace)
     if place.squad:
         return _squad(reader, place, place.squad, memory.today)

@@ -4,6 +4,7 @@ import datetime as dt
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from squadmem.decay import curve, shorten
@@ -76,7 +77,7 @@ def outcome(notes: Iterable[Standing], preset: Preset, ahead: int = 0) -> Outcom
         moves[end if start != end else 0] += 1
         if start != end:
             moving += 1
-            saved += note.size - note.sizes[end]
+            saved += note.size - note.sizes[end] if note.sizes else 0
     return Outcome(dict(zip(("kept", *STAGES[1:]), moves, strict=True)), stages, moving, saved)
 
 
@@ -167,7 +168,7 @@ def _sizes(index: Index, sources: Iterable[NoteRow]) -> dict[str, tuple[int, int
 
     # In batches, so that a search in another thread never waits long.
     for start in range(0, len(missing), 200):
-        batch = index.read(lambda db, start=start: measure(db, missing[start : start + 200]))  # type: ignore[misc]
+        batch = index.read(partial(measure, paths=missing[start : start + 200]))
         index.write("UPDATE notes SET summary_size = ?, oneliner_size = ? WHERE path = ? AND size = ?", batch)
     return known
 

@@ -6,10 +6,12 @@ import sqlite3
 import threading
 import time
 import zlib
+from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
 from squadmem.errors import SquadmemError
+from squadmem.search import usage
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import scan
 from squadmem.workspace.walk import Walk
@@ -71,6 +73,7 @@ class Index:
         self._lock = threading.RLock()
         self._generation = None
         self._filled = False
+        self._accesses = 0.0, Counter[str]()
 
     def refresh(self, progress: Progress | None = None) -> None:
         """Take in every file that changed."""
@@ -100,6 +103,12 @@ class Index:
                 db.executemany(statement, rows)
 
         self._guarded(store)
+
+    def accesses(self) -> Counter[str]:
+        """Access counts up to a few seconds old, which is enough for breaking ties."""
+        if time.monotonic() >= self._accesses[0]:
+            self._accesses = time.monotonic() + 5, usage.read(self.workspace).counts
+        return self._accesses[1]
 
     def close(self) -> None:
         with self._lock:
@@ -132,7 +141,7 @@ class Index:
             self._file, timeout=120, isolation_level=None, check_same_thread=False
         )
         db.execute("PRAGMA synchronous = NORMAL")
-        db.execute("PRAGMA cache_size = -24000")
+        db.execute("PRAGMA cache_size = -8000")
         if not db.execute("PRAGMA user_version").fetchone()[0]:
             _create(db)
         if db.execute("PRAGMA user_version").fetchone()[0] != FORMAT:

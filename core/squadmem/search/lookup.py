@@ -58,7 +58,7 @@ def lookup(
         return Results([], {})
     if archive and asked.archive == "without":
         asked = asked._replace(archive="with")
-    accesses = usage.read(index.workspace).counts
+    accesses = index.accesses()
 
     def answer(db: sqlite3.Connection) -> Results:
         totals = dict(db.execute("SELECT key, value FROM meta"))

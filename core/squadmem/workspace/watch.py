@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -26,7 +27,8 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     events.FileMovedEvent,
     events.DirCreatedEvent,
     events.DirDeletedEvent,
-    events.DirModifiedEvent,
+    events.DirAttribEvent,
+    events.FileAttribEvent,
     events.DirMovedEvent,
     events.EventsLostEvent,
 ]
@@ -58,11 +60,11 @@ class Watcher(events.FileSystemEventHandler):
     def version(self) -> int | None:
         """A number that differs once anything has changed, even a moment ago. None if that is not known.
 
-        Events arrive late but in order, so it touches each watched folder and waits to hear of that.
+        With inotify, events arrive late but in order, so it touches each watched folder and waits to hear of that.
         """
         with self._asking:
             watched = self._watched
-            if self.polling or watched is None or watched != self._identities():
+            if sys.platform != "linux" or self.polling or watched is None or watched != self._identities():
                 return None
             self._touched = {folder: threading.Event() for folder in watched if folder != settings.FILE}
             try:
@@ -76,7 +78,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         paths = [os.fsdecode(path) for path in (event.src_path, event.dest_path) if path]
-        if isinstance(event, events.DirModifiedEvent):
+        if isinstance(event, events.DirAttribEvent | events.DirModifiedEvent):
             if touched := self._touched.get(paths[0]):
                 touched.set()
             return

@@ -31,9 +31,10 @@ def screen_class(module: str) -> Any:
 
 
 def set_title(pane: Widget, title: str, subtitle: str | None = None) -> None:
-    pane.border_title = Content(printable(one_line(title)))
-    if subtitle is not None:
-        pane.border_subtitle = Content(printable(one_line(subtitle)))
+    """Setting a title repaints the whole pane, so one that is right already is left alone."""
+    for name, text in (("border_title", title), ("border_subtitle", subtitle)):
+        if text is not None and getattr(pane, name) != (content := Content(printable(one_line(text)))).markup:
+            setattr(pane, name, content)
 
 
 def set_tabs(pane: Widget, lead: str, tabs: list[str], active: int, actions: list[str]) -> None:

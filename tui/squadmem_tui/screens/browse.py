@@ -8,6 +8,7 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Horizontal, Vertical
+from textual.timer import Timer
 
 from squadmem.errors import SquadmemError
 from squadmem.model import Memory, Problem
@@ -77,6 +78,7 @@ class BrowseScreen(PlaceScreen):
         self._landing: Memory | None = None
         self._trail: list[tuple[str, Memory | None]] = []
         self._git = ""
+        self._pause: Timer | None = None
 
     def compose(self) -> ComposeResult:
         yield Bar(id="header")
@@ -101,7 +103,8 @@ class BrowseScreen(PlaceScreen):
         self.view = View(start)
         self._select(start.key)
         set_title(self.tree_rows, "1 Times")
-        self._show(views.build(self.memory, start))
+        self.views = views.Views(self.memory)
+        self._show(self.views.get(start))
         self.call_after_refresh(self._settle)
 
     def _settle(self) -> None:
@@ -149,6 +152,7 @@ class BrowseScreen(PlaceScreen):
         )
         if not self.view.title:
             self._load()
+        self._look_ahead()
 
     def _look_at_git(self) -> None:
         def load() -> str:
@@ -189,17 +193,33 @@ class BrowseScreen(PlaceScreen):
 
     def _load(self) -> None:
         if place := self.tree_rows.current:
-            self.jobs.run("view", lambda: views.build(self.memory, place), self._show)
+            if view := self.views.ready(place):
+                self._show(view)
+            else:
+                self.jobs.run("view", lambda: self.views.get(place), self._show)
+
+    def _look_ahead(self) -> None:
+        """Read the neighbouring Squads, so that an arrow key finds them ready."""
+        at = self.tree_rows.cursor
+        near = [place for place in self.tree_rows.items[max(0, at - 2) : at + 3] if place.squad]
+        if self.memory.indexed:
+            self.jobs.run("ahead", lambda: [self.views.get(place) for place in near], bool, bool)
 
     @on(Rows.Moved, "#tree")
     def _tree_moved(self) -> None:
-        if self.tree_rows.current and self.tree_rows.current.key != self.view.place.key:
+        if self.tree_rows.current and (
+            self.tree_rows.current.key != self.view.place.key or self.jobs.busy("view")
+        ):
             self._load()
 
     def _show(self, view: View) -> None:
+        if (
+            self.tree_rows.current
+            and self.tree_rows.current.key != view.place.key
+            and self.views.ready(self.tree_rows.current)
+        ):
+            return  # A newer view is on show already.
         same, self.view = view.place.key == self.view.place.key, view
-        if not same and self.tree_rows.current and view.place.key != self.tree_rows.current.key:
-            self._load()
         self.heading = (
             view.place.key.removeprefix("times/").replace("/", " / ")
             if view.place.key.startswith("times/")
@@ -210,15 +230,28 @@ class BrowseScreen(PlaceScreen):
             not view.gotchas, "-no-gotchas"
         )
         self.top.show(view.top_content, view.place.key)
+        self._fit_top()
         set_title(self.top, f"2 {view.title}")
         self.gotchas.empty = view.gotchas.empty if view.gotchas else ""
         self.gotchas.show(view.gotchas.items if view.gotchas else (), same)
         if not view.gotchas:
             self._list(self.ledger)
         self._show_tab(self.tab if self.tab < len(view.tabs) else 0, same)
+        self._show_entry()
         self.show_header()
+        if self._pause:
+            self._pause.stop()
+        self._pause = self.set_timer(0.12, self._look_ahead)
         if self._landing and place_of(self._landing.path, self.places.places) == view.place.key:
             self._finish_landing(self._landing)
+
+    def _fit_top(self) -> None:
+        """The pane grows to its text, but keeps a few spare lines, so the lists hold still from Squad to Squad."""
+        needed, shown = self.top.virtual_size.height, self.top.size.height
+        if not shown:
+            self.top.styles.height = "auto"
+        elif self.top.styles.is_auto_height or not needed <= shown <= needed + 4:
+            self.top.styles.height = max(needed, shown if shown <= needed + 4 else 0) + 2
 
     def _show_tab(self, tab: int, keep: bool) -> None:
         self.tab, tabs = tab, self.view.tabs
@@ -247,6 +280,7 @@ class BrowseScreen(PlaceScreen):
 
     def on_resize(self) -> None:
         if self.view.tabs:
+            self.top.styles.height = "auto"
             self._show_titles()
             self.show_header()
 

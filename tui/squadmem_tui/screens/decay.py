@@ -1,8 +1,9 @@
 """Decay: the presets side by side, what each would move, and the archive. Only Apply writes."""
 
 import datetime as dt
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import TypeVar
 
 from rich.text import Text
 from textual import events
@@ -16,11 +17,11 @@ from squadmem.errors import SquadmemError
 from squadmem.health import brief_sizes
 from squadmem.markdown.text import plural
 from squadmem.model import STAGES, Memory
-from squadmem.search import usage
-from squadmem.sessions.brief import LATEST_DECISIONS, at_stage
+from squadmem.sessions.brief import at_stage
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.settings import PRESETS, Preset
 from squadmem_tui import paint
+from squadmem_tui.forecasts import ORDERS, Forecasts, Row
 from squadmem_tui.memory import ACTOR
 from squadmem_tui.screens.base import PlaceScreen, screen_class, set_tabs, set_title
 from squadmem_tui.widgets.bars import Bar, KeyBar
@@ -33,18 +34,11 @@ _TABS = ("Would move", "Archive", "Briefs")
 _MOVES, _ARCHIVE, _BRIEFS = range(3)
 
 
-class Row(NamedTuple):
-    memory: Standing  # In the Briefs tab: a Squad's name, with the brief's length as its size.
-    start: int = 0
-    end: int = 0
+T = TypeVar("T")
 
 
-_ORDERS: dict[str, Callable[[Row], Any]] = {
-    "stage": lambda row: (not row.memory.sizes, -row.end, -(row.memory.age or 0)),
-    "age": lambda row: -(row.memory.age or 0),
-    "accesses": lambda row: -row.memory.accesses,
-    "title": lambda row: row.memory.title.lower(),
-}
+def _after(cycle: Sequence[T], current: T) -> T:
+    return cycle[(cycle.index(current) + 1) % len(cycle)]
 
 
 class DecayScreen(PlaceScreen):
@@ -68,10 +62,7 @@ class DecayScreen(PlaceScreen):
         self.rows = Rows[Row](self._draw, lambda row: row.memory.id, id="moves", empty="Reading the files…")
         self.before, self.after = Page(id="before"), Page(id="after")
         self.presets, self.chosen, self.ahead, self.tab, self.order = list(PRESETS), 1, 0, _MOVES, "stage"
-        self.notes: list[Standing] = []
-        self.entries: list[Standing] = []
-        self.archive: list[Row] = []
-        self._outcomes: dict[tuple[Preset, int], forecast.Outcome] = {}
+        self.forecasts = Forecasts([], [], [])
         self._reader: Reader | None = None
 
     @property
@@ -87,12 +78,18 @@ class DecayScreen(PlaceScreen):
     def on_mount(self) -> None:
         settings = self.memory.workspace.settings
         self.saved = settings.preset
-        self.presets += {settings.custom, settings.preset} - {None, *PRESETS}  # type: ignore[arg-type]
-        self.presets, self.chosen = self.presets[:4], min(3, self.presets.index(settings.preset))
+        if custom := settings.custom if settings.preset in PRESETS else settings.preset:
+            self.presets.append(custom)
+        self.chosen = self.presets.index(settings.preset)
         for card in self.cards:
             card.can_focus = False
         self._show()
         self.index_changed()
+
+    def on_unmount(self) -> None:
+        # A closed screen lingers until the collector runs, and these are large.
+        self.forecasts = Forecasts([], [], [])
+        self.rows.show(())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {"pin": self.tab == _MOVES, "sort": self.tab == _MOVES, "restore": self.tab != _BRIEFS}.get(
@@ -106,41 +103,21 @@ class DecayScreen(PlaceScreen):
     def index_changed(self) -> None:
         memory = self.memory
 
-        def load() -> tuple[list[Standing], list[Standing], list[Row]]:
-            counts, rows = (
-                usage.read(memory.workspace).counts,
-                forecast.archived(forecast.note_rows(memory.index)),
-            )
-            archive = [
-                Row(Standing(r.path, r.title, dt.date.fromisoformat(r.date) if r.date else None, None, 0))
-                for r in rows
-            ]
-            return (
-                forecast.notes(memory.index, memory.today, counts),
-                forecast.decisions(memory.index, memory.today, counts, LATEST_DECISIONS),
-                archive[::-1],
-            )
-
-        def loaded(result: tuple[list[Standing], list[Standing], list[Row]]) -> None:
-            self.notes, self.entries, self.archive = result
-            self._outcomes, self._reader, self.saved = (
-                {},
-                Reader(memory.workspace),
-                memory.workspace.settings.preset,
-            )
+        def loaded(forecasts: Forecasts) -> None:
+            self.forecasts, self._reader = forecasts, Reader(memory.workspace)
+            self.saved = self._reader.settings.preset
             self._show()
 
         if memory.indexed:
-            self.jobs.run("decay", load, loaded)
+            self.jobs.run("decay", lambda: Forecasts.read(memory), loaded)
 
     def _show(self) -> None:
         for n, card in enumerate(self.cards):
             card.display = n < len(self.presets)
         for n, (card, preset) in enumerate(zip(self.cards, self.presets, strict=False)):
-            if (key := (preset, self.ahead)) not in self._outcomes:
-                self._outcomes[key] = forecast.outcome(self.notes or self.entries, preset, self.ahead)
-            drawn = Card(self._outcomes[key], "notes move" if self.notes else "entries age")
-            card.show(lambda drawn=drawn: [drawn], source=repr(drawn.outcome))  # type: ignore[misc]
+            outcome = self.forecasts.outcome(preset, self.ahead)
+            drawn = Card(outcome, "notes move" if self.forecasts.notes else "entries age")
+            card.show(partial(list, [drawn]), source=repr(outcome))
             card.set_class(n == self.chosen, "-chosen")
             set_title(
                 card,
@@ -149,20 +126,33 @@ class DecayScreen(PlaceScreen):
             )
         self._show_rows()
         self.show_header()
+        self.set_timer(0.1, self._look_ahead)
+
+    def _look_ahead(self) -> None:
+        """Work out what the next key would show."""
+        forecasts, presets, preset, ahead, order = (
+            self.forecasts,
+            self.presets,
+            self.preset,
+            self.ahead,
+            self.order,
+        )
+
+        def work() -> None:
+            for other in presets:
+                forecasts.moves(other, ahead, order)
+                forecasts.outcome(other, _after(_AHEAD, ahead))
+            forecasts.moves(preset, _after(_AHEAD, ahead), order)
+
+        self.jobs.run("ahead", work, bool)
 
     def _show_rows(self) -> None:
         preset, ahead = self.preset, self.ahead
         if self.tab == _MOVES:
-            moves = ((memory, memory.move(preset, ahead)) for memory in (*self.notes, *self.entries))
-            self.rows.show(
-                sorted(
-                    (Row(memory, *move) for memory, move in moves if move[0] != move[1]),
-                    key=_ORDERS[self.order],
-                )
-            )
+            self.rows.show(self.forecasts.moves(preset, ahead, self.order))
             empty = "Nothing would move. Press `l` to look ahead, or `←` `→` to try another preset."
         elif self.tab == _ARCHIVE:
-            self.rows.show(self.archive)
+            self.rows.show(self.forecasts.archive)
             empty = "The archive is empty. Notes come here when you apply decay with `A`."
         else:
             day, empty = self.memory.today + dt.timedelta(ahead), "Measuring the briefs…"
@@ -281,12 +271,11 @@ class DecayScreen(PlaceScreen):
         self._show()
 
     def action_ahead(self) -> None:
-        self.ahead = _AHEAD[(_AHEAD.index(self.ahead) + 1) % len(_AHEAD)]
+        self.ahead = _after(_AHEAD, self.ahead)
         self._show()
 
     def action_sort(self) -> None:
-        orders = list(_ORDERS)
-        self.order = orders[(orders.index(self.order) + 1) % len(orders)]
+        self.order = _after(list(ORDERS), self.order)
         self.rows.show((), keep=False)
         self._show_rows()
 
@@ -338,7 +327,7 @@ class DecayScreen(PlaceScreen):
                     app.browser.announce,
                 )
 
-        today = forecast.outcome(self.notes, preset)
+        today = forecast.outcome(self.forecasts.notes, preset)
         counts = today.counts
         text = (
             f"As of today, {plural(today.moving, 'note')} will move: {counts['summary']:,} to a summary, {counts['oneliner']:,} to a one-liner "

@@ -10,17 +10,17 @@ from textual import events
 from textual.binding import Binding
 from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from squadmem_tui import paint
+from squadmem_tui.widgets.lines import Lines
 
 Content = Callable[[], Iterable[RenderableType]]
 _AHEAD = 60
 _WIDEST = 120  # Longer lines are hard to read.
 
 
-class Page(ScrollView, can_focus=True):
+class Page(Lines):
     BINDINGS = [
         Binding("down,j", "lines(1)", "Scroll down", show=False),
         Binding("up,k", "lines(-1)", "Scroll up", show=False),
@@ -74,7 +74,7 @@ class Page(ScrollView, can_focus=True):
             self._strips += [Strip(map(_inert, line)) for line in lines or [[]]]
             if not self._strips[0].cell_length:  # Rich starts a list or a quote with a blank line.
                 del self._strips[0]
-        self.virtual_size = Size(0, len(self._strips))
+        self.set_length(len(self._strips))
         self.refresh()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
@@ -101,7 +101,7 @@ class Page(ScrollView, can_focus=True):
             self.post_message(self.LinkClicked(target))
 
     def render_line(self, y: int) -> Strip:
-        line, width, style = y + self.scroll_offset.y, self.size.width, self.rich_style
+        line, width, style = y + self.scroll_offset.y, self.size.width, self.ground
         if line >= len(self._strips):
             return Strip.blank(width, style)
         return self._strips[line].apply_style(style).adjust_cell_length(width, style)

@@ -8,18 +8,17 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding
 from textual.content import Content
-from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from squadmem.markdown.text import fold
 from squadmem_tui import paint
+from squadmem_tui.widgets.lines import Lines
 
 T = TypeVar("T")
 
 
-class Rows(ScrollView, Generic[T], can_focus=True):
+class Rows(Lines, Generic[T]):
     BINDINGS = [
         Binding("down,j", "move(1)", "Down", show=False),
         Binding("up,k", "move(-1)", "Up", show=False),
@@ -90,7 +89,8 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.cursor = (
             found if found is not None else max(0, min(self.cursor, len(self.items) - 1)) if keep else 0
         )
-        self.virtual_size = Size(0, len(self.items) * self.tall)
+        self.set_length(len(self.items) * self.tall)
+        self.refresh()
         # At the top of the list, rows that arrive above the cursor come into view.
         at_top = not self.scroll_offset.y and (self.cursor + 1) * self.tall <= self.size.height
         self._scroll(self.cursor * self.tall - line if keep and not at_top else 0)
@@ -98,7 +98,6 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def _scroll(self, y: int) -> None:
         self.scroll_target_y = self.scroll_y = max(0, min(y, self.virtual_size.height - self.size.height))
-        self.refresh()
 
     def _find(self, key: Hashable) -> int | None:
         return next((n for n, item in enumerate(self.items) if self.key(item) == key), None)
@@ -116,6 +115,8 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         before, self.cursor = self.cursor, max(0, min(self.cursor + rows, len(self.items) - 1))
         self.on_resize()
         if self.cursor != before:
+            for row in (before, self.cursor):
+                self.refresh_lines(row * self.tall, self.tall)
             self.post_message(self.Moved(self))
 
     def on_resize(self) -> None:
@@ -172,7 +173,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         return [drawn] if isinstance(drawn, Text) else drawn
 
     def render_line(self, y: int) -> Strip:
-        console, width, style = paint.console(self.app), self.scrollable_content_region.width, self.rich_style
+        console, width, style = paint.console(self.app), self.scrollable_content_region.width, self.ground
         row, part = divmod(y + self.scroll_offset.y, self.tall)
         if not self.items:
             said = paint.inline("Nothing matches the filter." if self._all else self.empty, "muted")

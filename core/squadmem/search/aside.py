@@ -1,0 +1,43 @@
+"""Refreshing the index for an app that must stay quick and small: a large job goes to a child process."""
+
+import gc
+import subprocess
+import sys
+
+from squadmem.search.index import Index, Progress
+from squadmem.workspace.root import Workspace
+
+_MANY_FILES = 1500
+
+
+class _LargeJobError(Exception):
+    pass
+
+
+def refresh_aside(index: Index, progress: Progress) -> None:
+    """`progress` may raise to stop the work."""
+
+    def small_only(done: int, total: int) -> None:
+        if total > _MANY_FILES:
+            raise _LargeJobError
+        progress(done, total)
+
+    try:
+        index.refresh(small_only)
+    except _LargeJobError:
+        command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(index.workspace.root)]
+        with subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as child:
+            try:
+                for line in child.stdout or ():
+                    progress(*map(int, line.split()))
+            except BaseException:
+                child.kill()
+                raise
+        index.refresh(progress)  # It finds nothing left to do, unless the child failed.
+
+
+if __name__ == "__main__":
+    gc.set_threshold(100_000)
+    Index(Workspace(sys.argv[1])).refresh(lambda done, total: print(done, total, flush=True))

@@ -1,0 +1,24 @@
+"""What lists and pages share: scrolling lines, with as little layout and styling work as possible."""
+
+from rich.style import Style
+from textual.geometry import Region, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.widget import Widget
+
+
+class Lines(ScrollView, can_focus=True):
+    ground = Style()  # The widget's own style, which is slow to work out for every line.
+
+    def set_length(self, lines: int) -> None:
+        """Setting `virtual_size` lays the whole screen out again, which only a pane of automatic height needs."""
+        if lines != self.virtual_size.height:
+            if self.styles.is_auto_height:
+                self.virtual_size = Size(0, lines)
+            else:
+                self.set_reactive(Widget.virtual_size, Size(0, lines))
+                self._scroll_update(self.virtual_size)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self.ground = self.rich_style
+        return super().render_lines(crop)

@@ -9,7 +9,6 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "tests"))
 
 from pilot import running  # noqa: E402
-
 from squadmem.demo import throwaway  # noqa: E402
 
 JOURNAL = "A pending Pix charge now survives a reload. Tested on two phones."

@@ -16,10 +16,11 @@ class Driver:
     async def settle(self):
         """Wait until no worker runs and no message is left."""
         quiet = 0
-        while quiet < 2:
+        while quiet < 3:
             await self.pilot.pause(0)
             busy = [worker for worker in self.app.workers if not worker.is_finished]
-            quiet = 0 if busy else quiet + 1
+            queued = any(node.message_queue_size for node in (self.app, *self.app.screen_stack))
+            quiet = 0 if busy or queued else quiet + 1
             await asyncio.gather(*(worker.wait() for worker in busy), return_exceptions=True)
 
     async def press(self, *keys):

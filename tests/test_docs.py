@@ -6,13 +6,13 @@ import re
 import shlex
 
 import pytest
-from support import PROJECT
 from textual.binding import Binding
 
 import squadmem
 from squadmem.cli.main import ALIASES, COMMANDS, build_parser
 from squadmem.workspace import settings
 from squadmem_tui import screens, widgets
+from support import PROJECT
 
 
 def page(name):

@@ -4,12 +4,14 @@ They are named tuples because importing dataclasses costs a tenth of a whole `lo
 """
 
 import datetime as dt
+from collections.abc import Callable
 from typing import NamedTuple
 
 LEDGER_KINDS = ("decision", "journal", "gotcha")
 KINDS = ("state", *LEDGER_KINDS, "foundation", "note", "stamper", "incident", "session", "plan")
 STAGES = ("full", "summary", "oneliner", "archived")
 STAMPER_TYPES = ("session", "feedback", "user", "project")
+OnProgress = Callable[[int, int], None]  # Told how many files are done, and how many there are.
 
 
 class Memory(NamedTuple):

@@ -59,6 +59,16 @@ def test_a_summary_keeps_the_fact_and_its_reason_and_drops_history():
             "Run `a. B` per [the doc. Now](u) on v1.2 today.",
         ),
         ("## History\nOld.\n## Rule\n- First one. Second.\n- Third.", "First one."),
+        (
+            "We used to retry. It failed in Oct. 2026 for some. We no longer retry. Fine.",
+            "We no longer retry.",
+        ),
+        ("This key is used to sign. It must rotate.", "This key is used to sign."),
+        (
+            "# Limite\n\nOntem alguém reclamou. Olhamos o log. O limite é 10 MB.",
+            "# Limite\n\nO limite é 10 MB.",
+        ),
+        ("Veja a tabela abaixo.\n\n| a |\n|---|", "Veja a tabela abaixo.\n\n| a |\n|---|"),
         ("Already short.", "Already short."),
     ],
 )
@@ -274,3 +284,29 @@ def test_health_counts_and_alerts(demo):
         == report["active"] - after["active"]
         > 0
     )
+
+
+@pytest.mark.parametrize("head", ["---\npinned: true\n", "+++\npinned = true\n+++\n", "<<<<<<< HEAD\n"])
+def test_a_doubtful_note_is_left_alone_and_never_gets_a_second_header(empty, head):
+    empty.write("knowledge/facts/2020-01-01-a.md", head + LONG_NOTE)
+    before = empty.files()
+    empty.ok("decay", "--apply")
+    assert empty.files() == before
+    assert head.startswith("<") or "header" in empty.refused("pin", "2020-01-01-a")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+def test_a_linked_note_decays_once(empty):
+    path = empty.note("facts/a", 40, header="\x1b[32m# pasted from a terminal\x1b[0m\n")
+    (empty.root / "knowledge/alias").symlink_to("facts")
+    empty.write("Squadmem.TOML", "preset = 'conservador'")
+    empty.ok("decay", "--apply")
+    assert "decay_stage: summary" in empty.read(path) and len(list(empty.root.glob("archive/*/*/*"))) == 1
+
+
+def test_a_summary_never_keeps_half_a_procedure():
+    steps = "".join(f"{n}. Do step number {n} with care:\n   ```\n   run {n}\n   ```\n" for n in range(1, 6))
+    summary = shorten.summary(
+        f"Failover is manual. Follow these steps:\n\n{steps}\n**Warning:** fence the old primary first."
+    )
+    assert summary == "Failover is manual.\n\n**Warning:** fence the old primary first."

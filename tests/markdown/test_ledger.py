@@ -146,3 +146,23 @@ def test_state_keeps_comments_and_rules_and_takes_any_heading():
 def test_changed_text_keeps_each_line_end():
     document = decode(b"a\r\nb\nc\r\n", "x")
     assert document.encode("a\nb\nnew\nc\n") == b"a\r\nb\nnew\r\nc\r\n"
+
+
+def test_an_edit_outranks_a_removal_and_keeps_its_heading():
+    base = "## Safe\n- tmp\n\n## Never\n- db\n"
+    sides = ("## Safe\n- tmp\n", base + "- backups\n")
+    for ours, theirs in (sides, sides[::-1]):
+        assert merge.merge_ledger(base, ours, theirs) == merge.merge_state(base, ours, theirs)[0] == sides[1]
+
+
+def test_a_fields_sub_sections_and_footer_are_not_replaced_with_it():
+    old = "## Status\nok\n\n### Runbook\ncall\n\n## Next\n- a\n\n---\nFooter\n"
+    assert state.update(old, {"status": "new", "next": "b"}, "en") == old.replace(
+        "ok\n\n", "new\n\n"
+    ).replace("- a", "b")
+    cleared = state.update(old, {"status": "", "in_progress": ["x"], "problems": ["y"]}, "en")
+    assert (
+        state.parse(cleared)[:4] == ("", ("x",), "- a", ("y",))
+        and "### Runbook\ncall\n\n## In progress" in cleared
+    )
+    assert {"x", "y"} <= set(state.parse("## In progress\n### A\n- x\n\n### B\n- y\n").in_progress)

@@ -56,6 +56,7 @@ def filled(space):
         ("max_rows", "setting"),
         ("user@host", "setting"),
         ("C++", "cpp"),
+        ("ACM487", "ticket"),
         ("サーバー", "japanese"),
         ('"github actions"', "form"),
         ("form", "form"),
@@ -241,3 +242,11 @@ def test_a_large_refresh_runs_in_a_child_process(demo, monkeypatch):
     with closing(Index(Workspace(demo.root))) as index:
         aside.refresh_aside(index, lambda *step: reported.append(step))
         assert reported[0][0] == 64 and lookup(index, "max_rows").hits
+
+
+@pytest.mark.parametrize(
+    ("query", "remark"),
+    [("ACM-488", "Nothing has ACM-488"), ("form squad:wbe", "No Squad"), ("form kind:gotha", "kind: takes")],
+)
+def test_what_was_not_understood_is_said(filled, query, remark):
+    assert remark in filled.run("lookup", query).err

@@ -201,3 +201,32 @@ def test_stamper_gets_notes_and_every_l1_but_no_details(demo):
             for text in (f"edit{n}", "Lead with", "Mail affects", "Time vendas (L1)", "Time dados (L1)")
         )
     assert "Mail scanners use up" not in brief
+
+
+def test_no_text_given_twice_is_dropped(space):
+    assert space.run("close", "web", "--journal", "a", "--journal", "b").code == 2
+    assert "both" in space.refused("close", "web", "--from", "-", "--journal", "b", stdin='{"journal": "a"}')
+
+
+def test_hand_written_recent_decisions_move_to_the_journal(space):
+    space.append("times/shop/web/memory/STATE.md", "\n## Recent decisions\n- Agreed in the corridor\n")
+    space.close("web", decisions=[{"title": "Proper"}])
+    assert [hit["kind"] for hit in space.json("lookup", "corridor")] == ["journal"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# G\n\n### Timeouts are in ms\nNot seconds.\n",
+        "| Date | What |\n|---|---|\n| 2026-01-02 | Timeouts |\n",
+    ],
+)
+def test_text_in_no_entry_is_flagged_and_still_in_the_brief(space, text):
+    space.write("times/shop/web/gotchas.md", text)
+    assert "in no entry" in space.run("check").out and "Timeouts" in space.ok("open", "web")
+
+
+def test_undo_says_which_entry_stays(space):
+    space.close("web", gotchas=[{"title": "One", "detail": "x"}, {"title": "Two"}])
+    space.replace("times/shop/web/gotchas.md", "\nx\n", "\nreworded\n")
+    assert "one was changed again" in space.run("undo").err and space.titles() == ["One"]

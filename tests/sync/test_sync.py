@@ -80,6 +80,7 @@ def test_an_edit_outranks_decay(pair, preset, editor):
     for machine in (*pair, pair[0]):
         machine.ok("sync")
     assert pair[0].read("knowledge/facts/n20.md") == edited and pair[0].files() == pair[1].files()
+    assert not list(pair[0].root.glob("archive/*/facts/n20.md"))
 
 
 def test_a_true_conflict_stops_and_changes_nothing(pair):

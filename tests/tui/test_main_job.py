@@ -37,7 +37,7 @@ async def test_the_whole_job(sample, request):
         await app.burst("/", ["produto\n"])
         assert "STATE (L1)" in app.text and "Zebra queue" in app.text
         await app.burst("/", ["zebar que\n"])
-        assert app.app.browser.ledger.has_focus and "Why: it is cheaper" in app.text
+        assert app.app.browser.panes.ledger.has_focus and "Why: it is cheaper" in app.text
 
         await app.press("u", "y")
         assert space.files() == before and "Zebra" not in app.text

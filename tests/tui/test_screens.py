@@ -113,11 +113,14 @@ async def test_a_narrow_screen_reaches_everything_by_mouse_and_remembers(demo):
 async def test_a_filter_takes_letters_that_are_otherwise_keys(demo):
     async with running(demo, SQUAD) as app:
         await app.burst("3", "f", ["dialog"])
-        assert [item.memory.title for item in app.app.browser.ledger.items] == [
+        assert [item.memory.title for item in app.app.browser.panes.ledger.items] == [
             "Use the native dialog element"
         ]
         await app.press("escape")
-        assert len(app.app.browser.ledger.items) == 14 and "native dialog" in app.app.browser.subject().title
+        assert (
+            len(app.app.browser.panes.ledger.items) == 14
+            and "native dialog" in app.app.browser.subject().title
+        )
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 55)])
@@ -224,3 +227,11 @@ async def test_decay_is_useful_with_only_ledgers(space):
             and "brief only: d1" in app.text
             and "The brief leaves it out" in app.text
         )
+
+
+async def test_settings_broken_while_the_app_is_open_are_a_notice(demo):
+    async with running(demo, SQUAD) as app:
+        demo.write("squadmem.toml", "preset = ")
+        await app.until(lambda: "squadmem.toml" in app.notices)
+        await app.press("j", "d")
+        assert "moderado (set)" in app.text

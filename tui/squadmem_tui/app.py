@@ -2,13 +2,14 @@
 
 import contextlib
 import gc
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from textual import events
 from textual.app import App
 from textual.binding import Binding
+from textual.css.query import NoMatches
 from textual.dom import DOMNode
 from textual.message import Message
 from textual.notifications import SeverityLevel
@@ -87,27 +88,28 @@ class SquadmemApp(App[None]):
             lambda _: self.on_files_changed(),
         )
 
-    def _screens(self) -> list[BaseScreen]:
-        return [
-            screen for screen in self.screen_stack if isinstance(screen, BaseScreen) and screen.is_mounted
-        ]
+    def _tell(self, news: Callable[[BaseScreen], None]) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, BaseScreen) and screen.is_mounted:
+                with contextlib.suppress(NoMatches):  # A screen that is closing has lost its widgets.
+                    news(screen)
 
     def on_files_changed(self) -> None:
-        self.memory.version += 1
-        for screen in self._screens():
-            screen.files_changed()
+        memory = self.memory
+        memory.version += 1
+        if problem := memory.workspace.new_problem():
+            self.notify(f"{problem} Until then the last good settings hold.", severity="error")
+        self._tell(lambda screen: screen.files_changed())
         self.browser.jobs.run(
-            "index", lambda: self.memory.refresh_index(lambda: self.post_message(Progressed())), self._indexed
+            "index", lambda: memory.refresh_index(lambda: self.post_message(Progressed())), self._indexed
         )
 
     def _indexed(self, _: None) -> None:
-        for screen in self._screens():
-            screen.index_changed()
+        self._tell(lambda screen: screen.index_changed())
         self.on_progressed()
 
     def on_progressed(self) -> None:
-        for screen in self._screens():
-            screen.show_header()
+        self._tell(BaseScreen.show_header)
 
     def on_unmount(self) -> None:
         if self._opened:

@@ -8,8 +8,8 @@ from squadmem.errors import SquadmemError
 from squadmem.model import Memory
 from squadmem.search.catalogue import linked
 from squadmem.workspace.reader import Reader
-from squadmem_tui.screens.base import PlaceScreen
 from squadmem_tui.screens.choice import ChoiceScreen
+from squadmem_tui.screens.place import PlaceScreen
 from squadmem_tui.widgets.markdown import WIKI, links
 
 _ID = "id:"
@@ -19,7 +19,7 @@ def choose_link(screen: PlaceScreen) -> None:
     memory = screen.subject()
     if not memory:
         raise SquadmemError("Select an entry or a note first.")
-    newer = screen.squadmem.browser.successors.get(memory.id)
+    newer = screen.squadmem.browser.panes.successor(memory)
     options = [(_ID + newer, f"Superseded by {newer.partition('#')[2]}")] if newer else []
     options += [(_ID + old, f"Supersedes {old.partition('#')[2]}") for old in memory.supersedes]
     options += [

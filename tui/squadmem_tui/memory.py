@@ -10,6 +10,7 @@ from squadmem.errors import SquadmemError
 from squadmem.search.index import Index
 from squadmem.workspace import local
 from squadmem.workspace.root import Workspace
+from squadmem.workspace.settings import Settings
 
 if TYPE_CHECKING:
     from squadmem.workspace.watch import Watcher
@@ -21,9 +22,30 @@ class ClosedError(SquadmemError):
     """The app is quitting, so long work stops."""
 
 
+class SteadyWorkspace(Workspace):
+    """Keeps the last good settings while someone is in the middle of editing them."""
+
+    _good, _problem, _told = Settings(), "", ""
+
+    @property
+    def settings(self) -> Settings:
+        try:
+            self._good, self._problem = super().settings, ""
+        except SquadmemError as error:
+            self._problem = str(error)
+        return self._good
+
+    def new_problem(self) -> str:
+        """What is wrong with the settings, the first time that it is."""
+        _ = self.settings
+        told, self._told = self._told, self._problem
+        return self._problem if self._problem != told else ""
+
+
 class OpenMemory:
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.index = workspace, Index(workspace)
+        self.workspace = SteadyWorkspace(workspace.root)
+        self.index = Index(self.workspace)
         self.version = 0  # Rises with every change to the files.
         self.indexed = False  # Whether the index has been read through once.
         self.progress: tuple[str, int, int] | None = None

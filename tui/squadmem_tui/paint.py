@@ -14,7 +14,7 @@ from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
-from squadmem.markdown.text import printable
+from squadmem.markdown.text import printable, stretches
 
 Span = str | tuple[str, str] | Text
 RIGHT = Text("\t")  # What follows it in a row stands at the right edge.
@@ -102,10 +102,7 @@ def inline(source: str, role: str = "") -> Text:
 
 
 def marked(source: str, marks: Iterable[tuple[int, int]], role: str = "") -> Text:
-    edges = [0, *(edge for mark in marks for edge in mark), len(source)]
-    return spans(
-        *((source[edges[n] : edges[n + 1]], "match" if n % 2 else role) for n in range(len(edges) - 1))
-    )
+    return spans(*((piece, "match" if hit else role) for piece, hit in stretches(source, marks)))
 
 
 def bar(done: int, total: int, width: int) -> Text:

@@ -97,7 +97,7 @@ def build(workspace: Workspace, live: LiveIndex) -> MCPServer:
         results = search(live.catch_up(), query, limit, dt.date.today(), archive=archive)
         usage.count(workspace, (hit.memory for hit in results.hits), dt.date.today())
         hits = [hit.fields() | {"title": clip(hit.memory.title, 200)} for hit in results.hits]
-        return json.dumps({"hits": hits, "remarks": results.remarks()}, ensure_ascii=False)
+        return json.dumps({"hits": hits, "remarks": results.remarks}, ensure_ascii=False)
 
     @tool(read_only=True)
     def show(id: str) -> str:

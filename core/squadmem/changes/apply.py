@@ -17,11 +17,11 @@ from typing import NamedTuple
 from squadmem.changes import history, secrets
 from squadmem.changes.changeset import ChangeSet, Edit
 from squadmem.errors import SquadmemError, StaleError, UnreadableError, explain
+from squadmem.model import OnProgress
 from squadmem.workspace import local
 from squadmem.workspace.root import LOCAL, Workspace
 
 LOCK_SECONDS = 60
-Progress = Callable[[int, int], None]
 
 
 class Applied(NamedTuple):
@@ -63,7 +63,7 @@ def commit(
     plan: Callable[[], ChangeSet],
     actor: str = "script",
     allow_secrets: bool = False,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
 ) -> Applied:
     """Plan and apply under the lock. If an editor saves in between, plan again."""
     with locked(workspace):
@@ -78,7 +78,7 @@ def apply(
     change: ChangeSet,
     actor: str,
     allow_secrets: bool = False,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
 ) -> Applied:
     """The caller holds the lock."""
     if not change.edits:
@@ -109,7 +109,7 @@ def _staged(real: str, way: str) -> str:
     return os.path.join(folder, f".squadmem-{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}.{way}")
 
 
-def _write(workspace: Workspace, edits: Sequence[Edit], way: str, progress: Progress | None = None) -> None:
+def _write(workspace: Workspace, edits: Sequence[Edit], way: str, progress: OnProgress | None = None) -> None:
     places = [workspace.locate(edit.path) for edit in edits]
 
     def stage(edit: Edit, real: str) -> None:

@@ -2,6 +2,7 @@
 
 from squadmem.changes.changeset import Edit
 from squadmem.errors import SquadmemError, UnreadableError
+from squadmem.markdown import ledger
 from squadmem.markdown.document import decode
 from squadmem.markdown.lines import merge_lines
 from squadmem.markdown.merge import merge_ledger, merge_state
@@ -19,7 +20,7 @@ def is_generated(path: str) -> bool:
 
 
 def reverted(edit: Edit, current: bytes | None) -> tuple[bytes | None, list[str]]:
-    """The file without this edit, and the STATE sections that stay because they changed again."""
+    """The file without this edit, and the entries or sections that stay because they changed again."""
     if current in (edit.after, edit.before):
         return edit.before, []
     if is_generated(edit.path):
@@ -35,8 +36,13 @@ def reverted(edit: Edit, current: bytes | None) -> tuple[bytes | None, list[str]
     if kind in LEDGER_KINDS:
         # A ledger that the edit created keeps its title for the entries that others added.
         text: str | None = merge_ledger(
-            after.text, document.text, before.text or after.text.partition("\n")[0] + "\n"
+            after.text, document.text, before.text or after.text.partition("\n")[0] + "\n", True
         )
+        old, added, left = (
+            {entry.slug for entry in ledger.parse(side or "").entries}
+            for side in (before.text, after.text, text)
+        )
+        stayed = dict.fromkeys(sorted((added - old) & left), "")
     elif kind == "state":
         text, stayed = merge_state(after.text, document.text, before.text)
     elif edit.before is None and not edit.path.lower().endswith(("/memory.md", "/.gitignore")):

@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from squadmem import __version__
 from squadmem.cli.console import say
@@ -66,14 +67,33 @@ _EXAMPLES = """examples:
 squadmem-tui opens the same memory full-screen."""
 
 
+class _Once(argparse.Action):
+    """argparse would keep only the last of a repeated option, and drop the other text in silence."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        found: argparse.Namespace,
+        values: object,
+        option: str | None = None,
+    ) -> None:
+        if option and getattr(found, self.dest, self.default) is not self.default and self.dest != "root":
+            parser.error(f"{option} was given twice; give it once")
+        setattr(found, self.dest, values)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, formatter_class=argparse.RawDescriptionHelpFormatter)
+        self.register("action", None, _Once)
+
+
 def build_parser(names: Sequence[str]) -> argparse.ArgumentParser:
     """A parser for these commands, or one that only lists them all."""
-    raw = argparse.RawDescriptionHelpFormatter
-    parser = argparse.ArgumentParser(
-        "squadmem",
+    parser = _Parser(
+        prog="squadmem",
         description="Markdown memory for coding agents.",
         epilog=_EXAMPLES,
-        formatter_class=raw,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"squadmem {__version__}")
@@ -87,7 +107,6 @@ def build_parser(names: Sequence[str]) -> argparse.ArgumentParser:
             help=purpose,
             description=f"{purpose[0].upper()}{purpose[1:]}.",
             epilog=f"example:\n  squadmem {example}",
-            formatter_class=raw,
         )
         command.add_argument("--root", metavar="DIR", default=argparse.SUPPRESS, help=_ROOT_HELP)
         if names:

@@ -74,11 +74,13 @@ def read_input(source: str) -> bytes:
 
 
 def json_input(source: str | None, flags: dict[str, object]) -> object:
-    """The JSON of `--from`, with the flags that were given laid over it."""
+    """The JSON of `--from`, with the flags that were given added."""
     from squadmem.changes.request import load
 
     given = {key: value for key, value in flags.items() if value is not None}
     loaded = load(read_input(source), "The input" if source == "-" else source) if source else {}
+    if both := [key for key in given if isinstance(loaded, dict) and key in loaded]:
+        raise SquadmemError(f"{both[0]!r} is given both in the JSON and as an option. Give it once.")
     return loaded | given if isinstance(loaded, dict) else loaded
 
 

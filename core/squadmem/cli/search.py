@@ -7,6 +7,7 @@ from pathlib import Path
 from squadmem.cli.console import Span, out, out_json, progress_bar, say
 from squadmem.cli.options import Arguments, Parser, Run, positive, reports, squad_argument, workspace_of
 from squadmem.errors import SquadmemError
+from squadmem.markdown.text import stretches
 from squadmem.model import KINDS
 from squadmem.search import query, usage
 from squadmem.search.index import Index
@@ -55,8 +56,8 @@ def lookup_command(parser: Parser) -> Run:
             results = lookup(index, asked, arguments.limit, today, here and here.name, arguments.archive)
             usage.count(workspace, [] if arguments.no_count else [hit.memory for hit in results.hits], today)
             say(
-                *results.remarks(),
-                *(["Nothing matches."] if not (results.hits or results.in_archive or arguments.json) else []),
+                *results.remarks,
+                *(["Nothing matches."] if not (results.hits or arguments.json) else []),
             )
             if arguments.json:
                 out_json([hit.fields() for hit in results.hits])
@@ -86,8 +87,7 @@ def lookup_command(parser: Parser) -> Run:
 
 
 def _marked(text: str, marks: Marks, style: str) -> list[Span]:
-    edges = [0, *(edge for mark in marks for edge in mark), len(text)]
-    return [(text[edges[n] : edges[n + 1]], "yellow" if n % 2 else style) for n in range(len(edges) - 1)]
+    return [(piece, "yellow" if hit else style) for piece, hit in stretches(text, marks)]
 
 
 def _print(hit: Hit) -> None:

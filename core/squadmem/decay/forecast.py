@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from squadmem.decay import curve, shorten
 from squadmem.model import STAGES
-from squadmem.search import usage
+from squadmem.search import catalogue, usage
 from squadmem.search.index import Index
 from squadmem.workspace.settings import Preset
 
@@ -116,7 +116,8 @@ def notes(index: Index, today: dt.date, counts: Counter[str]) -> list[Standing]:
         for row in active
     }
     sizes = _sizes(index, sources.values())
-    found = []
+    # A broken header may hide `pinned`, and half a conflict makes no summary.
+    doubtful, found = {problem.path for problem in catalogue.problems(index)}, []
     for row in active:
         source, since = sources[row.path], max(row.date or "", row.restored or "")
         date = dt.date.fromisoformat(row.date) if row.date else None
@@ -125,19 +126,19 @@ def notes(index: Index, today: dt.date, counts: Counter[str]) -> list[Standing]:
         lengths = (*[source.size] * (floor + 1), *sizes[source.path][floor:], 0)
         accesses = row.access_count + counts.get(usage.key(row.path, row.date), 0)
         original = "" if source is row else source.path
-        frozen = bool(row.edited or (row.original and not original))
+        frozen = bool(row.edited or (row.original and not original)) or row.path in doubtful
         stage = STAGES.index(row.stage)
         found.append(
             Standing(
                 row.path,
-                row.title,
+                source.title,
                 date,
                 age,
                 accesses,
                 stage,
                 floor,
                 frozen,
-                bool(row.pinned),
+                bool(row.pinned) or row.path in doubtful,
                 row.size,
                 lengths,
                 original,
@@ -159,10 +160,10 @@ def _sizes(index: Index, sources: Iterable[NoteRow]) -> dict[str, tuple[int, int
         measured: list[tuple[object, ...]] = []
         for path in paths:
             row = db.execute(
-                "SELECT body FROM entries JOIN texts USING (n) WHERE path = ?", (path,)
+                "SELECT body, title FROM entries JOIN texts USING (n) WHERE path = ?", (path,)
             ).fetchone()
-            body = row[0] if row else ""
-            known[path] = len(shorten.summary(body)), len(shorten.oneliner(body))
+            body, title = row or ("", "")
+            known[path] = len(shorten.summary(body, title)), len(shorten.oneliner(body, title))
             measured.append((*known[path], path, len(body)))
         return measured
 

@@ -4,7 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Collection
 
-from squadmem.changes.apply import Applied, Progress, commit
+from squadmem.changes.apply import Applied, commit
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.decay import forecast, shorten
 from squadmem.errors import SquadmemError
@@ -12,7 +12,7 @@ from squadmem.markdown import blocks, header
 from squadmem.markdown import note as note_text
 from squadmem.markdown.document import decode
 from squadmem.markdown.text import checksum, plural
-from squadmem.model import STAGES
+from squadmem.model import STAGES, OnProgress
 from squadmem.search import usage
 from squadmem.search.index import Index
 from squadmem.workspace import local, settings
@@ -43,13 +43,20 @@ def plan_decay(
     notes = [note for note in notes if note.id not in leave and note.original not in leave]
     for note in notes:
         start, end = note.move(preset)
-        if start != end:
+        if start != end and not _is_alias(workspace, note.id):
             _move(planner, note, STAGES[end], end == note.floor, owners[note.original] == 1)
     moved = forecast.outcome(notes, preset).moving
     if save_preset and preset != workspace.settings.preset:
-        planner.write(settings.FILE, settings.with_preset(planner.read(settings.FILE), preset))
+        path = workspace.settings_file
+        planner.write(path, settings.with_preset(planner.read(path), preset))
     fold_usage(planner)
     return planner.done(f"Decay ({preset.name}): {plural(moved, 'note')} moved")
+
+
+def _is_alias(workspace: Workspace, path: str) -> bool:
+    """A link to another note, which decays under its own name."""
+    real = workspace.relative(workspace.root / path) or ""
+    return real != path and real.startswith("knowledge/")
 
 
 def _archive_path(planner: Planner, path: str, date: dt.date | None) -> str:
@@ -79,7 +86,7 @@ def _move(planner: Planner, note: forecast.Standing, stage: str, fullest: bool, 
         original = note.original or _archive_path(planner, path, note.date)
         if not note.original:
             planner.put(original, data, like=path)
-        short = shorten.at_stage(_body(planner.read(original)), stage)
+        short = shorten.at_stage(_body(planner.read(original)), stage, note.title)
         marks = {"decay_stage": stage, "decay_original": original, "decay_check": checksum(short)}
         head = text[: header.read(text).end].rstrip("\n")
         # A date in the body may not survive shortening, and without one the note would stop ageing.
@@ -191,7 +198,7 @@ def run_decay(
     actor: str,
     save_preset: bool = False,
     leave: Collection[str] = (),
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
 ) -> Applied:
     """Apply decay, and remember the day for `--if-due` and for health."""
     workspace = index.workspace

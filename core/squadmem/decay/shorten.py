@@ -1,17 +1,21 @@
 """Summaries and one-liners. Both only pick whole sentences, so they never cut a word, a link or a fence."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from squadmem.markdown import blocks
-from squadmem.markdown.text import slug
+from squadmem.markdown.text import fold, slug
 
 _FACT, _REASON, _PLAIN, _HISTORY = range(1, 5)
 _LABELS = (
     (_FACT, r"decis|fact|fato|regra|rule|resumo|summary|tl-dr|conclus|outcome|resultado"),
-    (_REASON, r"why|por-?que|reason|motivo|raz(ao|oes)|rationale|justific|fix|soluc|solution|how-to-apply"),
+    (
+        _REASON,
+        r"why|por-?que|reason|motivo|raz(ao|oes)|rationale|justific|fix|soluc|solution|how-to-apply|warning|caution|aviso|atenc|cuidado",
+    ),
     (
         _HISTORY,
         r"histor|alternativ|context|background|timeline|linha-do-tempo|consider|descartad|rejected|option|opc|dat[ae]$|by$|supersedes",
@@ -24,9 +28,15 @@ _BECAUSE = re.compile(r"\b(?:because|so that|porque|pois|para que|para evitar)\b
 # The first alternatives step over spans that must stay whole; the last one is a sentence's end.
 _SENTENCE_END = re.compile(
     r"`[^`]{0,500}`|\[\[[^\]]{0,300}\]\]|\[[^\]]{0,300}\]\([^)]{0,900}\)|\([^()]{0,200}\)|\*\*[^*]{1,300}\*\*|\"[^\"]{1,300}\""
-    r"|\b(?i:e\.g|i\.e|etc|vs|sr|sra|dr|dra|mr|mrs|ms|ex|p\.ex|approx|aprox|no|n|fig|av|[a-z])\."
+    r"|\b(?i:e\.g|i\.e|etc|vs|sr|sra|dr|dra|mr|mrs|ms|ex|p\.ex|approx|aprox|no|n|fig|av|jan|feb|fev|apr|abr|jun|jul|aug|sept?|oct|nov|dec|dez|[a-z])\."
     r"|(?P<end>[.!?]\s+(?=[^a-zà-ÿ])|[。！？]\s*)"
 )
+_PAST = re.compile(
+    r"\b(?:(?<!is )(?<!are )used to|previously|originally|at first|yesterday|last (?:week|month|year)|ontem|antigamente|"
+    r"inicialmente|costumava\w*|semana passada|mes passado)\b"
+)
+_RULE = re.compile(r"\b(?:no longer|now|always|never|must|agora|sempre|nunca|devem?|nao \w+ mais)\b")
+_POINTER = re.compile(r"^(?:see|veja)\b.*\b(?:below|abaixo|a seguir)\W*$|:\W*$")
 SHORT = 160  # No summary is made of a text that is this short already.
 
 
@@ -53,7 +63,18 @@ def _sentences(text: str) -> list[str]:
 
 def _parts(body: str) -> Iterator[tuple[str, bool]]:
     """Headings, list items and paragraphs, each with whether it must stay whole."""
-    for paragraph in blocks.paragraphs(body):
+    steps: list[str] = []  # Half a numbered procedure is worse than none.
+    split = (
+        re.split(r"\n(?=1[.)] )", block) if "```" not in block else [block]
+        for block in blocks.paragraphs(body)
+    )
+    for paragraph in [*itertools.chain.from_iterable(split), ""]:
+        if re.match(r"\d+[.)] ", paragraph) or (steps and paragraph.startswith((" ", "\t", "```"))):
+            steps.append(paragraph)
+            continue
+        if steps:
+            yield "\n\n".join(steps), True
+            steps = []
         if paragraph.lstrip().startswith(("```", "~~~", "|", "<", "![")) or paragraph.startswith("    "):
             yield paragraph, True
             continue
@@ -91,51 +112,70 @@ def _units(body: str) -> tuple[str, list[_Unit], list[str]]:
     return title, units, under
 
 
-def _fact(units: list[_Unit]) -> _Unit | None:
-    prose = [unit for unit in units if unit.prose]
-    return min(
-        prose,
-        key=lambda unit: (
-            unit.text.rstrip().endswith(":"),
-            (_FACT, _PLAIN, _REASON, _HISTORY).index(unit.role),
-        ),
-        default=None,
-    )
+def _fact(units: list[_Unit], title: str) -> _Unit | None:
+    """The first sentence, unless a label marks another or the note opens by telling its past."""
+    prose = [unit for unit in units if unit.prose and not _POINTER.search(fold(unit.text[-100:]))]
+    best = min((unit.role for unit in prose), key=(_FACT, _PLAIN, _REASON, _HISTORY).index, default=None)
+    equals = [unit for unit in prose if unit.role == best]
+    if not equals or not _PAST.search(fold(equals[0].text)):
+        return next(iter(equals), None)
+    topic = {word[:5] for word in slug(title).split("-") if len(word) > 3}
+
+    def worth(unit: _Unit) -> int:
+        text = fold(unit.text)
+        return (
+            2 * bool(_RULE.search(text)) + sum(word in text for word in topic) - 9 * bool(_PAST.search(text))
+        )
+
+    # The first sentence gives way only to one that is plainly better.
+    return max(equals, key=worth) if any(worth(unit) > 0 for unit in equals) else equals[0]
 
 
-def oneliner(body: str) -> str:
+def oneliner(body: str, name: str = "") -> str:
     """The one sentence with the essential fact, under the note's title line if it has one."""
     title, units, _ = _units(body)
-    fact = _fact(units)
+    fact = _fact(units, name or title)
     if not fact or len(units) == 1:
         return body
     bullet = blocks.BULLET.match(fact.text)
     return f"{title}\n\n{' '.join(fact.text[bullet.end() if bullet else 0 :].split())}".lstrip()
 
 
-def summary(body: str) -> str:
+def summary(body: str, name: str = "") -> str:
     """About half the text: the fact and its reason first, and history and alternatives never."""
     title, units, under = _units(body)
-    fact = _fact(units)
+    fact = _fact(units, name or title)
     if not fact or len(body) - len(title) <= SHORT:
         return body
-    reason = next((unit for unit in units if unit.role == _REASON and unit.prose), None)
-    reason = reason or next(
-        (unit for unit in units if unit.role != _HISTORY and _BECAUSE.search(unit.text)), None
+    # Each reason or warning gives at least its first sentence.
+    reasons = [unit for unit in units if unit.role == _REASON and _labelled(unit.text) and unit.prose]
+    implied = (
+        u
+        for u in units
+        if u.prose and (u.role == _REASON or (u.role != _HISTORY and _BECAUSE.search(u.text)))
     )
-    chosen = {unit for unit in (fact, reason) if unit}
+    chosen = {fact, *(reasons or itertools.islice(implied, 1))}
     room = (len(body) - len(title)) * 0.55 - sum(len(unit.text) for unit in chosen)
     broken = set()  # A sentence is only kept with the ones before it, which it may refer to.
     for unit in sorted(
         units, key=lambda unit: (unit.role == _PLAIN and unit.block != fact.block, unit.position, unit.block)
     ):
-        if unit in chosen or unit.role == _HISTORY or unit.block in broken:
+        if (
+            unit in chosen
+            or unit.role == _HISTORY
+            or unit.block in broken
+            or (unit.block == fact.block and unit.position < fact.position)
+        ):
             continue
         if len(unit.text) <= room:
             chosen.add(unit)
             room -= len(unit.text) + 2
         else:
             broken.add(unit.block)
+    # A sentence that only introduces the next block goes with it.
+    for unit, following in reversed(list(zip(units, [*units[1:], None], strict=True))):
+        if unit.text.rstrip().endswith(":") and following not in chosen and unit.role != _REASON:
+            chosen.discard(unit)
     if len(chosen) == len(units):
         return body
 
@@ -156,5 +196,8 @@ def summary(body: str) -> str:
     return text if len(text) < len(body) else body
 
 
-def at_stage(body: str, stage: str) -> str:
-    return summary(body) if stage == "summary" else oneliner(body) if stage == "oneliner" else body
+def at_stage(body: str, stage: str, name: str = "") -> str:
+    """`name` is the memory's title, which helps to tell its fact."""
+    return (
+        summary(body, name) if stage == "summary" else oneliner(body, name) if stage == "oneliner" else body
+    )

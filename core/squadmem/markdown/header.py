@@ -5,11 +5,14 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from squadmem.errors import SquadmemError
+from squadmem.markdown.text import printable
+
 MAX_HEADER = 64 * 1024
 # libyaml recurses once per nesting mark, and thousands of them would overflow the C stack.
 _MOST_NESTING = 1000
 _OPENING = re.compile(
-    r"\s{0,80}?^---[^\S\n]*\n(?=(?:[^\S\n]*+(?:#.*)?\n)*+(?:---|[\"']?\w[\w .-]{0,60}[\"']?:(?:\s|$)))",
+    r"\s{0,80}?^---[^\S\n]*\n(?=(?:[^\S\n]*+(?:(?:\x1b\[[0-9;]*m)?#.*)?\n)*+(?:---|[\"']?\w[\w .-]{0,60}[\"']?:(?:\s|$)))",
     re.MULTILINE,
 )
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[^\S\n]*(?:\n|\Z)", re.MULTILINE)
@@ -41,9 +44,11 @@ def body_start(text: str) -> int:
 def read(text: str) -> Header:
     found = span(text)
     if not found:
+        if text.startswith("+++"):
+            return Header(doubt="the header is TOML, not YAML")
         unclosed = _OPENING.match(text, 0, MAX_HEADER) and not _CLOSING.search(text, 4, MAX_HEADER)
         return Header(doubt="the header is not closed within 64 KB" if unclosed else "")
-    keys = text[found[0] : found[1]].replace("\xa0", " ")
+    keys = printable(text[found[0] : found[1]]).replace("\xa0", " ")
     loaded = _load(keys)
     if loaded is not None:
         nested = loaded.get("metadata")
@@ -81,6 +86,10 @@ def update(text: str, changes: Mapping[str, str | None]) -> str:
     """Set top-level keys, or remove those given as None. A header left empty goes too."""
     start, end, body = span(text) or (0, 0, 0)
     keys = text[start:end]
+    if not body and any(changes.values()) and (doubt := read(text).doubt):
+        raise SquadmemError(
+            f"The note was not changed, because {doubt}. `squadmem check` says how to mend it."
+        )
     for key, value in changes.items():
         plain = value is None or re.fullmatch(r"\w(?:[\w ./~-]*\w)?", value)
         line = (

@@ -61,7 +61,8 @@ def parse(text: str, order: str | None = None) -> Ledger:
     starts = [
         (h.start, h.end, h.title, found)
         for h in blocks.headings(text, top)
-        if h.level in (2, 3) and ((found := dates.find(h.title)) or h.level == 2)
+        if h.level < 4
+        and (((found := dates.find(h.title)) and (h.level > 1 or not found.start)) or h.level == 2)
     ]
     headed = bool(starts)
     starts = starts or list(_plain_starts(text, top, dates))
@@ -81,6 +82,20 @@ def parse(text: str, order: str | None = None) -> Ledger:
     newest_first = _runs_newest_first(entries, text[: entries[0].start] if entries else text)
     _number_twins(entries, newest_first)
     return Ledger(text, entries, headed or not entries, newest_first)
+
+
+def stray_text_at(ledger: Ledger) -> int | None:
+    """Where the preamble holds what look like entries, in a form that is not read as one."""
+    preamble = ledger.preamble
+    strays = [
+        heading.start
+        for heading in blocks.headings(preamble, header.body_start(preamble))
+        if heading.level > 2
+    ]
+    for offset, piece, fenced in blocks.pieces(preamble):
+        rows = () if fenced else re.finditer(r"^(?:\||[-*+] )[ *]*\d.*", piece, re.MULTILINE)
+        strays += [offset + row.start() for row in rows if Dates(order="dmy").find(row[0][:40])]
+    return min(strays, default=None)
 
 
 def _plain_starts(text: str, top: int, dates: Dates) -> Iterator[tuple[int, int, str, Found | None]]:

@@ -48,8 +48,8 @@ def _entries(parsed: ledger.Ledger) -> dict[tuple[str, int], _Block]:
     return found
 
 
-def merge_ledger(base: str, ours: str, theirs: str) -> str:
-    """Our entries, less those that they removed, plus those that they added."""
+def merge_ledger(base: str, ours: str, theirs: str, undoing: bool = False) -> str:
+    """Our entries, less those that they removed, plus those that they added. An edit outranks a removal."""
     if ours == base or theirs in (base, ours):
         return theirs if ours == base else ours
     sides = [ledger.parse(text) for text in (base, ours, theirs)]
@@ -59,10 +59,12 @@ def merge_ledger(base: str, ours: str, theirs: str) -> str:
     reworded = {key[0].partition("\n")[0]: key for key in new}
 
     merged: list[_Block] = []
-    lost = [key[0] for key in gone if key not in mine and key[0].partition("\n")[0] not in reworded]
+    lost = [
+        key[0] for key in gone if undoing and key not in mine and key[0].partition("\n")[0] not in reworded
+    ]
     for key, block in mine.items():
         if key not in old:
-            # Text typed at the end of the file joined its last entry, and outlives that entry.
+            # Text typed at the end of the file joined its last entry, and stays when that entry is undone.
             start = next((text for text in lost if block.text.startswith(text + "\n")), "")
             merged.append(_Block(block.text[len(start) :].lstrip("\n")) if start else block)
         elif key in other:
@@ -116,7 +118,11 @@ def merge_state(base: str, ours: str, theirs: str) -> tuple[str, dict[str, str]]
             merged.append(_merge_recent(was, now, then))
         elif key == "replaced":
             merged.append(_join([now, then.partition("\n")[2]]))
-        elif key not in state.HEADINGS and (both := _merge_free_text(was, now, then)) is not None:
+        elif (
+            key not in state.HEADINGS
+            and (then or not key)
+            and (both := _merge_free_text(was, now, then)) is not None
+        ):
             merged.append(both)
         else:
             merged.append(now)

@@ -16,6 +16,7 @@ FIELDS = {
     "blockers": "Blockers",
     "watch_items": "Watch items",
 }
+_ALSO = {"Phase in progress": ("Current phase",), "Task in progress": ("Current task",)}
 LISTS = {
     "active_decisions": "Active Decisions",
     "conventions": "Convention Anchors",
@@ -73,7 +74,7 @@ def _plain(cell: re.Match[str]) -> str:
 
 def _field(text: str, label: str, span: tuple[int, int]) -> re.Match[str] | None:
     """A bold field with its value, which runs on until a blank line, a rule or the next field."""
-    words = label.replace(" ", r"\s")
+    words = "(?:" + "|".join([label, *_ALSO.get(label, ())]).replace(" ", r"\s") + ")"
     more = rf"(?:\n(?:[^\S\n]*\n(?=  .*\S))?(?!{_ANY_FIELD}|---|#)[^\S\n]*\S.*)*"
     pattern = rf"^(?:[-*] )?\*\*{words}[^*\n]{{0,40}}(?::\*\*|\*\*:)(.*{more})"
     return re.compile(pattern, re.MULTILINE | re.IGNORECASE).search(text, *span)

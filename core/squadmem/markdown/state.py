@@ -1,6 +1,7 @@
 """STATE.md (L2): its sections, read in either language and replaced one at a time."""
 
 import datetime as dt
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -28,6 +29,8 @@ _LAST_SESSION = re.compile(
     r"^(?:[-*>] )?\**(?:last session|(?:ú|u\u0301?)ltima sess(?:ã|a\u0303?)o)\**:\**[^\S\n]*(.*)", re.I | re.M
 )
 _COMMENT = re.compile(r"^<!--(?:(?!<!--).)*?-->[^\S\n]*\n?", re.MULTILINE | re.DOTALL)
+_RULE = re.compile(r"^(?:---+|\*\*\*+|___+)[^\S\n]*\n+", re.MULTILINE)
+_EMPTY = "—"
 _NOTHING = {"none", "nenhum", "nenhuma", "nada", "n-a"}
 
 
@@ -38,21 +41,37 @@ class Section(NamedTuple):
     end: int
 
 
-def sections(text: str) -> list[Section]:
-    """Every section in order. A sub-heading stays inside its section unless it names a field."""
-    found: list[Section] = []
-    level, seen = 6, set[str]()
+def _starts(text: str) -> list[tuple[str, int, int]]:
+    starts: list[tuple[str, int, int]] = []
+    level = 6
     for heading in blocks.headings(text, header.body_start(text)):
         field = _FIELD_OF.get(slug(re.sub(r"\[[^\]]*\]|\(.*|\s[—–-]\s.*|^\d+[.)]", "", heading.title[:200])))
-        if field is None and (heading.level > max(level, 2) or (heading.level == 1 and not found)):
-            continue
-        if found:
-            found[-1] = found[-1]._replace(end=heading.start)
-        key = field or "#" + slug(heading.title)
+        if not field and heading.level > max(level, 2):
+            # A field made of nothing but sub-sections has them as its value.
+            own = text[starts[-1][2] : min(heading.start, starts[-1][2] + 2000)].lstrip()
+            if starts[-1][0] not in HEADINGS or not own or own.startswith("#"):
+                continue
+        if field or starts or heading.level > 1:
+            starts.append((field or "#" + slug(heading.title), heading.start, heading.end))
+            level = heading.level
+    return starts
+
+
+def sections(text: str) -> list[Section]:
+    """Every section in order. One of ours ends at a rule, or at a sub-heading that follows its own text."""
+    starts, found, seen = _starts(text), list[Section](), set[str]()
+    for (key, start, body), following in itertools.zip_longest(starts, starts[1:]):
+        end = following[1] if following else len(text)
         key += f"+{len(found)}" if key in seen else ""
         seen.add(key)
-        found.append(Section(key, heading.start, heading.end, len(text)))
-        level = heading.level
+        prose = (piece for piece in blocks.pieces(text[body:end]) if not piece[2] and key in HEADINGS)
+        footer = next(
+            (body + at + rule.end() for at, piece, _ in prose if (rule := _RULE.search(piece))), end
+        )
+        footer = footer if text[footer:end].strip() else end
+        found.append(Section(key, start, body, footer))
+        if footer < end:
+            found.append(Section(f"#after {key}", footer, footer, end))
     return found
 
 
@@ -78,7 +97,7 @@ def _split_comments(text: str) -> tuple[str, list[str]]:
 
 
 def parse(text: str, order: str | None = None) -> State:
-    found = bodies(text)
+    found = {key: "" if body == _EMPTY else body for key, body in bodies(text).items()}
     status = found.get("status", "") if found else _first_paragraph(text)
     line = _LAST_SESSION.search(text, 0, preamble_end(text))
     # Without our line, people date the title or write "updated ...".
@@ -154,7 +173,11 @@ def update(text: str, values: Mapping[str, Value], lang: str) -> str:
         found = sections(text)
         section = next((section for section in found if section.key == field), None)
         if section:
-            text = replace(text, section.body, section.end, body)
+            # Left empty, the field would take the sub-section after it for its value.
+            nested = (
+                text.startswith("###", section.end) and found[found.index(section) + 1].key not in HEADINGS
+            )
+            text = replace(text, section.body, section.end, body or _EMPTY * nested)
         elif body:
             text = _insert(text, found, field, body, lang)
     return text
@@ -176,6 +199,13 @@ def _insert(text: str, found: list[Section], field: str, body: str, lang: str) -
     ours = [section for section in found if section.key in order]
     earlier = [section for section in ours if order.index(section.key) < order.index(field)]
     at = earlier[-1].end if earlier else ours[0].start if ours else len(text)
+    for section in found:  # And after its sub-sections and footer, which would otherwise pass to the new one.
+        if (
+            section.start == at
+            and section.key not in order
+            and (text.startswith("###", at) or section.body == at)
+        ):
+            at = section.end
     level = max(2, blocks.headings(text[ours[0].start : ours[0].body])[0].level) if ours else 2
     block = f"{blocks.heading(level, HEADINGS[field][lang == 'pt'])}\n\n{body}"
     return blocks.insert(text, at, block)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from collections.abc import Iterable
 
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,32}m")
@@ -54,6 +55,12 @@ def lines(text: str) -> list[str]:
 def checksum(text: str) -> str:
     """Tells whether someone edited the words of a text that squadmem wrote."""
     return f"c{zlib.crc32(unicodedata.normalize('NFC', one_line(text)).encode()):08x}"
+
+
+def stretches(text: str, marks: Iterable[tuple[int, int]]) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is one of the marked spans."""
+    edges = [0, *(edge for mark in marks for edge in mark), len(text)]
+    return [(text[edges[n] : edges[n + 1]], n % 2 == 1) for n in range(len(edges) - 1)]
 
 
 def plural(count: int, one: str, many: str = "") -> str:

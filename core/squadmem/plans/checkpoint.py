@@ -107,7 +107,9 @@ def _finished(request: Request, suite: Suite) -> Phase | None:
     """`complete` is true for the current phase, or a phase's number."""
     value = request.values.get("complete")
     if value is True:
-        return suite.current or _row(suite, "in progress")
+        if not suite.current:
+            raise SquadmemError(f"No phase of {suite.name} is in progress. Name the one to complete.")
+        return suite.current
     return _row(suite, request.text("complete") or "") if value else None
 
 

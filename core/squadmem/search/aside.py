@@ -4,7 +4,8 @@ import gc
 import subprocess
 import sys
 
-from squadmem.search.index import Index, Progress
+from squadmem.model import OnProgress
+from squadmem.search.index import Index
 from squadmem.workspace.root import Workspace
 
 _MANY_FILES = 1500
@@ -14,7 +15,7 @@ class _LargeJobError(Exception):
     pass
 
 
-def refresh_aside(index: Index, progress: Progress) -> None:
+def refresh_aside(index: Index, progress: OnProgress) -> None:
     """`progress` may raise to stop the work."""
 
     def small_only(done: int, total: int) -> None:

@@ -29,6 +29,13 @@ def _phrase(text: str) -> str:
     return " ".join(word for chunk in text.split() for word in words.split(chunk)[0])
 
 
+def squads_named(db: sqlite3.Connection, names: Iterable[str]) -> list[str]:
+    """The Squads that have one of these names in their path."""
+    wanted = [f"/{fold(clean_name(name))}/" for name in names]
+    everyone = db.execute("SELECT DISTINCT squad FROM entries WHERE squad IS NOT NULL")
+    return [name for (name,) in everyone if any(part in f"/{fold(name)}/" for part in wanted)]
+
+
 def _filters(db: sqlite3.Connection, query: Query) -> tuple[str, list[object]]:
     clauses = [{"without": f"NOT {_ARCHIVED}", "only": _ARCHIVED, "with": "1"}[query.archive]]
     values: list[object] = []
@@ -36,11 +43,7 @@ def _filters(db: sqlite3.Connection, query: Query) -> tuple[str, list[object]]:
         clauses.append(f"e.kind IN ({', '.join('?' * len(query.kinds))})")
         values += query.kinds
     if query.squads:
-        wanted = [f"/{fold(clean_name(name))}/" for name in query.squads]
-        everyone = [
-            row[0] for row in db.execute("SELECT DISTINCT squad FROM entries WHERE squad IS NOT NULL")
-        ]
-        names = [name for name in everyone if any(part in f"/{fold(name)}/" for part in wanted)]
+        names = squads_named(db, query.squads)
         clauses.append(f"e.squad IN ({', '.join('?' * len(names))})")
         values += names
     if query.since:

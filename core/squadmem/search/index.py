@@ -11,13 +11,13 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from squadmem.errors import SquadmemError
+from squadmem.model import OnProgress
 from squadmem.search import usage
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import scan
 from squadmem.workspace.walk import Walk
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]
 
 # Raise this when parsing, tokenising, shortening or the schema changes.
 FORMAT = 1
@@ -26,6 +26,7 @@ CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
 CREATE TABLE entries(n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, supersedes);
 CREATE INDEX entries_path ON entries(path);
+CREATE INDEX entries_squad ON entries(squad);
 CREATE INDEX entries_superseding ON entries(n) WHERE supersedes != '';
 CREATE TABLE texts(n INTEGER PRIMARY KEY, title_tokens, body_tokens, body);
 CREATE VIRTUAL TABLE fts USING fts5(title, body, content='', tokenize="ascii tokenchars '+#'");
@@ -75,7 +76,7 @@ class Index:
         self._filled = False
         self._accesses = 0.0, Counter[str]()
 
-    def refresh(self, progress: Progress | None = None) -> None:
+    def refresh(self, progress: OnProgress | None = None) -> None:
         """Take in every file that changed."""
         self._guarded(lambda db: self._refresh(db, progress))
 
@@ -148,7 +149,7 @@ class Index:
             raise sqlite3.DatabaseError("another format")
         return db
 
-    def _refresh(self, db: sqlite3.Connection, progress: Progress | None) -> None:
+    def _refresh(self, db: sqlite3.Connection, progress: OnProgress | None) -> None:
         started, order = time.time_ns(), self.workspace.settings.date_order or ""
         found = {os.fsencode(folder): packed for folder, packed in scan(Walk(self.workspace)).items()}
         same_order = db.execute("SELECT value FROM meta WHERE key = 'date_order'").fetchone() == (order,)

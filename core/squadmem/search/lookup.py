@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from squadmem.model import Memory
 from squadmem.search import usage
-from squadmem.search.candidates import candidates
+from squadmem.search.candidates import candidates, squads_named
 from squadmem.search.catalogue import COLUMNS, memory_of, successors
 from squadmem.search.index import Index
 from squadmem.search.query import Query, parse
@@ -31,17 +31,7 @@ class Hit(NamedTuple):
 
 class Results(NamedTuple):
     hits: list[Hit]
-    corrections: dict[str, str]
-    in_archive: int = 0  # How many archived notes match, when nothing active does.
-
-    def remarks(self) -> list[str]:
-        fixed = ", ".join(f"{typo} → {word}" for typo, word in self.corrections.items())
-        said = [f"Corrected: {fixed}"] if fixed else []
-        return said + (
-            [f"Nothing active matches, but the archive has {self.in_archive}. Add in:archive."]
-            if self.in_archive
-            else []
-        )
+    remarks: list[str]  # What was corrected, what was not understood, and what the archive has.
 
 
 def lookup(
@@ -55,7 +45,7 @@ def lookup(
     """The best memories for a query. Recency, use and being in `squad` only break near-ties."""
     asked = parse(query, date_order=index.workspace.settings.date_order) if isinstance(query, str) else query
     if asked == Query():
-        return Results([], {})
+        return Results([], [])
     if archive and asked.archive == "without":
         asked = asked._replace(archive="with")
     accesses = index.accesses()
@@ -64,13 +54,18 @@ def lookup(
         totals = dict(db.execute("SELECT key, value FROM meta"))
         found = terms_of(asked, Vocabulary(db, index.memo))
         scorer = Scorer(found, totals["entries"], totals["length"])
+        fixed = ", ".join(f"{typo} → {word}" for typo, word in found.corrections.items())
+        remarks = [*[f"Corrected: {fixed}"] * bool(fixed), *asked.doubts]
+        if asked.squads and not squads_named(db, asked.squads):
+            remarks.append(f"No Squad with memory is called {asked.squads[0]!r}.")
         wanted = max(40, 2 * limit)
         numbers = candidates(db, asked, found, totals["entries"], wanted)
         if not numbers and asked.phrases and asked.chunks[-1].endswith("?"):  # A question may misquote.
             numbers = candidates(db, asked._replace(phrases=()), found, totals["entries"], wanted)
         if not numbers and asked.archive == "without":
             older = candidates(db, asked._replace(archive="only"), found, totals["entries"], wanted)
-            return Results([], found.corrections, len(older))
+            held = f"Nothing active matches, but the archive has {len(older)}. Add in:archive."
+            return Results([], remarks + [held] * bool(older))
 
         rows = f"SELECT {COLUMNS}, title_tokens, body_tokens FROM entries JOIN texts USING (n) WHERE n IN "
         scored = []
@@ -104,7 +99,9 @@ def lookup(
             snippet, archived = scorer.snippet(body), memory.path.startswith("archive/")
             marks = scorer.marks(memory.title), scorer.marks(snippet)
             hits.append(Hit(memory, score, snippet, archived, replaced.get(memory.id), *marks))
-        return Results(hits, found.corrections)
+        if found.literals and found.keywords and hits and scored[0][0] < 2 and not asked.unfinished:
+            remarks.append(f"Nothing has {found.literals[0]} just so; these have parts of it.")
+        return Results(hits, remarks)
 
     return index.read(answer)
 

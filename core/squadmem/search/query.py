@@ -13,6 +13,8 @@ from squadmem.search import words
 MAX_QUERY = 2000
 _PIECE = re.compile(r'(-?)(?:(kind|squad|since|in):)?(?:"([^"]*)"|(\S+))', re.IGNORECASE)
 
+_TAKES = {"kind": ", ".join(KINDS), "since": "a date such as 2026-05", "in": "only archive"}
+
 
 class Period(NamedTuple):
     """A day or a month that a question names. The year may be left open."""
@@ -32,6 +34,7 @@ class Query(NamedTuple):
     archive: str = "without"  # Or "with", or "only".
     period: Period | None = None
     period_words: frozenset[str] = frozenset()
+    doubts: tuple[str, ...] = ()
     unfinished: bool = False  # The last chunk may be the start of a word.
 
 
@@ -71,6 +74,10 @@ def parse(text: str, typing: bool = False, date_order: str | None = None) -> Que
             query = query._replace(phrases=(*query.phrases, phrase), chunks=(*query.chunks, *phrase.split()))
         else:
             query, last = query._replace(chunks=(*query.chunks, match[0])), True
+            if key in _TAKES:
+                query = query._replace(
+                    doubts=(*query.doubts, f"{key}: takes {_TAKES[key]}, so {match[0]} counts as words.")
+                )
         query = query._replace(unfinished=typing and last and match.end() == len(text))
     period, named = _period(" ".join(query.chunks), date_order)
     return query._replace(period=period, period_words=frozenset(words.tokens(named).split()))

@@ -3,6 +3,7 @@
 The index holds words as written, so stems, typos and prefixes are all settled here, in its vocabulary.
 """
 
+import re
 import sqlite3
 import unicodedata
 from typing import NamedTuple, cast
@@ -96,8 +97,16 @@ def _literal(chunk: str) -> str | None:
     return text if whole and named and "'" not in text and "’" not in text else None
 
 
+def _hyphenated(chunk: str, vocabulary: Vocabulary) -> str:
+    """ACM487 means ACM-487, unless it is a word here as it stands."""
+    match = re.fullmatch(r"([A-Z]{2,})(\d+)", chunk)
+    known = not match or vocabulary.inflections(chunk.lower(), True) or vocabulary.completions(chunk.lower())
+    return chunk if known or not match else f"{match[1]}-{match[2]}"
+
+
 def terms_of(query: Query, vocabulary: Vocabulary) -> Terms:
-    pieces = [(chunk, *words.split(chunk)) for chunk in query.chunks]
+    chunks = [_hyphenated(chunk, vocabulary) for chunk in query.chunks]
+    pieces = [(chunk, *words.split(chunk)) for chunk in chunks]
     typed = [(word, chunk, bool(parts)) for chunk, whole, parts in pieces for word in whole]
     english_only = (
         sum((word in words.ENGLISH_STOP) - (word in words.PORTUGUESE_STOP) for word, _, _ in typed) > 0
@@ -135,14 +144,14 @@ def terms_of(query: Query, vocabulary: Vocabulary) -> Terms:
             forms = dict.fromkeys(related, _RELATED) | forms
             counts = {other: entries // 2 for other, entries in related.items()} | counts
         terms[word] = Term(forms, _holding(counts), word not in query.period_words)
-    for part in (part for _, _, parts in pieces for part in parts if part not in _STOP):
+    for part in (part for _, _, parts in pieces for part in parts if part not in _STOP and len(part) > 1):
         counts = vocabulary.inflections(part, english_only)
         terms.setdefault(part, Term(dict.fromkeys(counts, _COMPLETED), _holding(counts), False))
     found = sorted((term for term in terms.values() if term.forms), key=lambda term: term.entries)
     return Terms(
         found[:_MOST_TERMS],
         corrections,
-        list(filter(None, map(_literal, query.chunks)))[:8],
+        list(filter(None, map(_literal, chunks)))[:8],
         " ".join(word for word, _, _ in typed),
         keywords,
     )

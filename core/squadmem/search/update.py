@@ -3,10 +3,9 @@
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Callable
 
 from squadmem.markdown.text import printable
-from squadmem.model import Problem
+from squadmem.model import OnProgress, Problem
 from squadmem.search import words
 from squadmem.workspace.reader import Reader, Reading
 from squadmem.workspace.root import Workspace
@@ -22,7 +21,7 @@ def update(
     found: dict[bytes, bytes],
     scanned_at: int,
     everything: bool,
-    progress: Callable[[int, int], None] | None,
+    progress: OnProgress | None,
 ) -> None:
     stored: dict[bytes, bytes] = dict(db.execute("SELECT path, signatures FROM folders"))
     changed: dict[str, bool] = {}  # Each path, and whether the index has it already.

@@ -12,7 +12,7 @@ from squadmem.plans.suite import suites
 from squadmem.search import usage
 from squadmem.sessions import aggregate, presence
 from squadmem.sessions.fit import ESSENTIAL, Fitted, Part, fit
-from squadmem.workspace.reader import Reader, successors
+from squadmem.workspace.reader import STRAY, Reader, successors
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import Preset
 from squadmem.workspace.tree import Squad, clean_name
@@ -121,6 +121,11 @@ class Briefs:
                 Part(section, _entry(e), 75 if owner is lineage[-1] else 68, command)
                 for e in reader.entries([owner], "gotcha")
             ]
+            for problem in reader.problems(
+                owner.paths("gotcha") if owner is not lineage[-1] else owner.files
+            ):
+                if problem.cause == STRAY and (stray := reader.file(problem.path)[1].preamble):
+                    parts.append(document(stray.path, stray.body, stray.path, 50))
         return fit(
             f"# Brief: {squad.name}",
             [part for part in parts if part.text],
@@ -170,8 +175,8 @@ def at_stage(decision: Memory, stage: str) -> str:
     if stage == "archived":
         return ""
     if stage == "oneliner":
-        sentence = shorten.oneliner(decision.body)
+        sentence = shorten.oneliner(decision.body, decision.title)
         return f"- {aggregate.decision_line(decision)}" + (
             f". {one_line(sentence)}" if clip(sentence, 400) == one_line(sentence) != "" else ""
         )
-    return _entry(decision._replace(body=shorten.at_stage(decision.body, stage)))
+    return _entry(decision._replace(body=shorten.at_stage(decision.body, stage, decision.title)))

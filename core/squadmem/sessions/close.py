@@ -61,7 +61,6 @@ def _update_state(planner: Planner, squad: Squad, request: Request, now: dt.date
             squad,
             Addition("journal", state.HEADINGS["replaced"][language == "pt"], replaced),
             now.date(),
-            "",
         )
         text = state.remove(text, "replaced")
 
@@ -74,10 +73,16 @@ def _update_state(planner: Planner, squad: Squad, request: Request, now: dt.date
     listed_now = state.items(sections.get("recent", ""))
     if tuple(recent[:MOST_RECENT]) != listed_now:
         changes["recent"] = recent[:MOST_RECENT]
-        if {one_line(item) for item in listed_now} - set(map(aggregate.decision_line, decisions)):
-            planner.keep = True
+        ours = set(map(aggregate.decision_line, decisions))
+        if others := [item for item in listed_now if one_line(item) not in ours]:
+            add_entry(
+                planner,
+                squad,
+                Addition("journal", state.HEADINGS["recent"][language == "pt"], state.bullets(others)),
+                now.date(),
+            )
             planner.notices.append(
-                f"The recent decisions in {path} had lines that its ledger lacks. The history keeps them for good."
+                f"Recent decisions in {path} that its ledger lacks have moved to the journal."
             )
 
     text = state.update(text, changes, language)

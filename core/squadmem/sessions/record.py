@@ -38,7 +38,7 @@ def add_entry(planner: Planner, squad: Squad, entry: Addition, today: dt.date, f
         raise SquadmemError(
             f"{field.capitalize()} needs {'some text' if entry.kind == 'journal' else 'a title'}."
         )
-    planner.typed[field] = f"{title}\n{body}".strip()
+    planner.typed[field] = f"{planner.typed.get(field, '')}\n{title}\n{body}".strip()
     settings, path = planner.workspace.settings, squad.path(entry.kind)
     portuguese = settings.language == "pt"
     if entry.kind == "decision" and body:

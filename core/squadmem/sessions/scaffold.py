@@ -20,7 +20,7 @@ preset = "moderado"  # of decay: conservador, moderado or agressivo
 
 def plan_init(workspace: Workspace) -> ChangeSet:
     planner = Planner(workspace)
-    if planner.read_bytes(settings.FILE) is None:
+    if planner.read_bytes(workspace.settings_file) is None:
         planner.write(settings.FILE, _SETTINGS)
     return planner.done("Make the workspace", routine=True)
 

@@ -164,11 +164,13 @@ def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tupl
     if mine and not job.allow_secrets:
         _refuse_secrets(repo, shared or head, mine)
 
-    target = mine
+    target, notices = mine, list[str]()
     if upstream and shared != upstream:
         staging = Staging(repo, scratch)
         if mine and shared != mine:
-            Merge(repo, staging, mine, upstream, job.today).run()
+            merge = Merge(repo, staging, mine, upstream, job.today)
+            merge.run()
+            notices += merge.notices
             made = [mine, upstream], f"chore(memory): merge {job.today}"
             target = repo.commit(staging.tree(), *made)
         else:
@@ -191,8 +193,10 @@ def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tupl
         raise SquadmemError(
             f"{min(blocked)} has uncommitted changes, and the remote changed it too. Nothing was changed. {remedy}."
         )
-    notices = () if job.dry_run else _move(repo, job.actor, head, mine, target, chosen)
-    return target, Report((*(chosen if mine != head else ()), *refreshed), tuple(received), False, notices)
+    notices += () if job.dry_run else _move(repo, job.actor, head, mine, target, chosen)
+    return target, Report(
+        (*(chosen if mine != head else ()), *refreshed), tuple(received), False, tuple(notices)
+    )
 
 
 def _refuse_secrets(repo: Repo, published: str | None, mine: str) -> None:

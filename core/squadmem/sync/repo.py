@@ -53,7 +53,7 @@ class Repo:
 
     def is_memory(self, path: str) -> bool:
         path = self.inner(path)
-        ours = path == settings.FILE or (path.startswith(USAGE + "/") and path.endswith(".json"))
+        ours = path.lower() == settings.FILE or (path.startswith(USAGE + "/") and path.endswith(".json"))
         plan = path.startswith(PLAN_FOLDERS) and path.endswith("/critical-files.json")
         hidden = "/node_modules/" in path or "/." in path
         return ours or plan or (not hidden and classify(path, self._extra) is not None)
@@ -200,7 +200,8 @@ class Staging:
         wanted = [
             p
             for p in paths
-            if repo.inner(p) == settings.FILE or (repo.inner(p).startswith("times/") and repo.is_memory(p))
+            if repo.inner(p).lower() == settings.FILE
+            or (repo.inner(p).startswith("times/") and repo.is_memory(p))
         ]
         self.git("checkout-index", f"--prefix={copy}/", "-z", "--stdin", feed=git.joined(wanted))
         edits = plan_aggregate(Workspace(os.path.join(copy, repo.prefix))).edits

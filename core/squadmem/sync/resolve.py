@@ -3,12 +3,13 @@
 import datetime as dt
 import re
 import tempfile
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from squadmem.decay.plan import same_header
 from squadmem.errors import SquadmemError
-from squadmem.markdown import blocks, ledger, note, state
+from squadmem.markdown import ledger, note, state
 from squadmem.markdown.document import decode
 from squadmem.markdown.lines import merge_lines
 from squadmem.markdown.merge import merge_ledger, merge_state
@@ -49,7 +50,7 @@ def merge_file(path: str, sides: Sides) -> tuple[bytes | None, str]:
             (ours.text, theirs.text), key=lambda text: (state.closed_at(text), text), reverse=True
         )
         text, losers = merge_state(base.text, later, earlier)
-        lost = "\n\n".join(blocks.demote(body, 4) for body in losers.values() if body)
+        lost = "\n\n".join(re.sub(r"\A#+ *(.*)", r"**\1**", body) for body in losers.values() if body)
         return (
             ours.encode(text),
             lost
@@ -76,6 +77,7 @@ class Merge:
         self.repo, self.staging, self.today = repo, staging, today
         self.commits = (git.ask(repo.top, "merge-base", ours, theirs) or repo.empty_tree(), ours, theirs)
         self.files: dict[str, bytes | None] = {}
+        self.notices: list[str] = []
 
     def _sides(self, path: str) -> Sides:
         return Sides(*(self.repo.blob(commit, self.repo.prefix + path) for commit in self.commits))
@@ -97,6 +99,10 @@ class Merge:
                     self.files[path] = self._original(inner, sides)
                 else:
                     self.files[path], lost[path] = merge_file(inner, sides)
+                if None in sides[1:] and kind_of(inner) in (*LEDGER_KINDS, "state"):
+                    self.notices.append(
+                        f"{path} was removed or renamed on one side and changed on the other, so it stays."
+                    )
             except SquadmemError:
                 conflicts.append(path)
         if conflicts:
@@ -108,6 +114,9 @@ class Merge:
         for path, text in lost.items():
             if text:
                 self._journal(path, text)
+                self.notices.append(
+                    f"Both sides changed a section of {path}. The earlier text is in the journal."
+                )
 
     def _journal(self, state_path: str, text: str) -> None:
         default, tree = state_path.rpartition("/")[0] + "/journal.md", self.staging.tree()
@@ -141,7 +150,21 @@ class Merge:
         # The other side may have taken the original out of the archive.
         if (original := now[kept].original) and self._sides(original)[2 - kept] is None:
             self.files[self.repo.prefix + original] = self._sides(original)[kept + 1]
+        if ranks[kept] == 4 and not was.original:  # The edited note takes the place of its archived copy.
+            for copy in self._archived[1 - kept].get(home_of(path), ()):
+                if self._sides(copy)[2 - kept] == sides.base and not self._sides(copy)[kept + 1]:
+                    self.files[self.repo.prefix + copy] = None
         return sides[kept + 1]
+
+    @cached_property
+    def _archived(self) -> list[dict[str, list[str]]]:
+        """What each side changed in the archive, by the note that it came from."""
+        found: list[dict[str, list[str]]] = [{}, {}]
+        for side, commit in zip(found, self.commits[1:], strict=True):
+            for path in map(self.repo.inner, self.repo.changed(self.commits[0], commit)):
+                if path.startswith("archive/"):
+                    side.setdefault(home_of(path), []).append(path)
+        return found
 
     def _original(self, path: str, sides: Sides) -> bytes | None:
         """Both sides archived different texts under one name. An edited one takes it, and no text goes."""

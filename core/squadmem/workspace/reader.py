@@ -11,9 +11,13 @@ from squadmem.markdown.document import decode
 from squadmem.markdown.note import Note
 from squadmem.markdown.text import clip, slug
 from squadmem.model import LEDGER_KINDS, Memory, Problem, State
-from squadmem.workspace.layout import Place, classify
+from squadmem.workspace.layout import Place, classify, home_of
 from squadmem.workspace.root import Workspace
+from squadmem.workspace.scan import memory_paths
 from squadmem.workspace.tree import Squad, unknown
+from squadmem.workspace.walk import Walk
+
+STRAY = "this text is in no entry"
 
 
 class Reading(NamedTuple):
@@ -40,6 +44,9 @@ def parse(path: str, place: Place, text: str, order: str | None) -> Reading:
     if place.kind in LEDGER_KINDS:
         parsed = ledger.parse(text, order)
         problems += [Problem(path, e.line, e.doubt, DATE_REMEDY) for e in parsed.entries if e.doubt]
+        if (offset := ledger.stray_text_at(parsed)) is not None:
+            remedy = "It is searched and put in the brief as one text. Start each entry with a `## ` heading."
+            problems.append(Problem(path, blocks.line_of(text, offset), STRAY, remedy))
         entries = [
             Memory(
                 f"{path}#{e.slug}",
@@ -130,10 +137,20 @@ class Reader:
         path = note.ageing.original if note else ""
         return next(iter(self.memories([path])), None) if path.startswith("archive/") else None
 
+    def _by_tail(self, name: str) -> str:
+        paths, tail = memory_paths(Walk(self.workspace)), "/" + name.removesuffix(".md") + ".md"
+        found = [path for path in paths if f"/{home_of(path)}".endswith(tail)]
+        found = [path for path in found if not path.startswith("archive/")] or found
+        if len(found) > 1:
+            raise SquadmemError(f"{name!r} is ambiguous. Name one of: {', '.join(found[:8])}.")
+        return found[0] if found else name
+
     def memory(self, memory_id: str) -> Memory:
-        """One memory by its id: a path, or a ledger's path, `#` and a slug."""
+        """One memory by its id: a path or a unique end of one, or a ledger's path, `#` and a slug."""
         memory_id = memory_id.strip().replace("\\", "/").removeprefix("./")
         path, name = (memory_id, "") if memory_id.lower().endswith(".md") else memory_id.rpartition("#")[::2]
+        if not path or not (self.workspace.exists(path) or path in self._planned):
+            path, name = self._by_tail(path or memory_id), name if path else ""
         text, reading = self.file(path)
         if not name and text and (place := classify(path)) and place.kind in LEDGER_KINDS:
             return Memory(path, place.kind, place.squad, path, 1, None, path.rpartition("/")[2], text.strip())

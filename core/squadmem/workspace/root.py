@@ -25,9 +25,16 @@ class Workspace:
         self._settings = ("", settings.Settings())
 
     @property
+    def settings_file(self) -> str:
+        """In whatever capitals it was saved, since macOS and Windows would find it too."""
+        if os.path.lexists(self._prefix + settings.FILE) or not self.root.is_dir():
+            return settings.FILE
+        return next((name for name in os.listdir(self.root) if name.lower() == settings.FILE), settings.FILE)
+
+    @property
     def settings(self) -> settings.Settings:
         """Read on each use, because any program may change the file at any time."""
-        text = self.read(settings.FILE).text
+        text = self.read(self.settings_file).text
         if text != self._settings[0]:
             self._settings = (text, settings.parse(text))
         return self._settings[1]

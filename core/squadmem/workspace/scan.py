@@ -57,3 +57,7 @@ def _folders(walk: Walk) -> Iterator[tuple[str, list[Entry]]]:
 def scan(walk: Walk) -> dict[str, bytes]:
     """The packed signatures of each folder that holds memory."""
     return {folder: pack(signatures(entries)) for folder, entries in _folders(walk) if entries}
+
+
+def memory_paths(walk: Walk) -> list[str]:
+    return sorted({f"{folder}/{entry.name}" for folder, entries in _folders(walk) for entry in entries})

@@ -43,6 +43,8 @@ def preset_named(name: str, custom: Preset | None = None) -> Preset:
     name = fold(name).strip()
     if name in known:
         return known[name]
+    if name == "custom":
+        raise SquadmemError(f"The custom preset needs [thresholds] in {FILE}, or days such as 10/40/120.")
     parts = [part.strip() for part in name.split("/")]
     if len(parts) == 3 and all(part.isdecimal() and len(part) < 7 for part in parts):
         return _custom([int(part) for part in parts])

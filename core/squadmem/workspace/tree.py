@@ -102,7 +102,7 @@ def find_squad(workspace: Workspace, name: str | None = None) -> Squad:
         raise SquadmemError(
             f"{name!r} is ambiguous. Name one of: {', '.join(squad.name for squad in found[:12])}."
         )
-    raise unknown("Squad", name, [squad.name for squad in everyone], f"Make it with `squadmem new {name}`.")
+    raise unknown("Squad", name, [squad.name for squad in everyone], "`squadmem tree` lists them all.")
 
 
 def unknown(what: str, name: str, names: Sequence[str], remedy: str) -> SquadmemError:

@@ -97,7 +97,7 @@ class Watcher(events.FileSystemEventHandler):
         """Which folders to watch, and what tells each from one that was deleted and made again."""
         found: dict[str, object] = {}
         with contextlib.suppress(OSError, SquadmemError):
-            info = os.stat(self.workspace.root / settings.FILE)
+            info = os.stat(self.workspace.root / self.workspace.settings_file)
             found[settings.FILE] = info.st_mtime_ns, info.st_ctime_ns, info.st_size
         extra: tuple[str, ...] = ()
         with contextlib.suppress(SquadmemError):

@@ -8,16 +8,17 @@ from textual.containers import Container
 from squadmem.errors import SquadmemError
 from squadmem.sync.activity import Event, activity, diff, mark_seen
 from squadmem_tui import paint
-from squadmem_tui.screens.base import PlaceScreen, set_title
+from squadmem_tui.screens.place import PlaceScreen, featured
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.titles import set_title
 
 
 class ActivityScreen(PlaceScreen):
     BINDINGS = [
         Binding("u", "undo", "Undo this", tooltip="Take back the selected change"),
-        Binding("S", "sync", "Sync", tooltip="Commit memory, merge the remote and push"),
+        *featured("S"),
     ]
     heading = "Activity"
 

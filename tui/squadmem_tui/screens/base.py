@@ -6,20 +6,16 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from textual.binding import Binding
-from textual.content import Content
 from textual.screen import Screen
-from textual.widget import Widget
 
 from squadmem.changes.apply import Applied, commit
 from squadmem.changes.changeset import ChangeSet
-from squadmem.errors import SquadmemError
-from squadmem.markdown.text import one_line, plural, printable
-from squadmem.model import Memory
+from squadmem.errors import SecretError, explain
+from squadmem.markdown.text import plural
 from squadmem_tui import paint
 from squadmem_tui.jobs import Jobs
 from squadmem_tui.memory import ACTOR, OpenMemory
 from squadmem_tui.widgets.bars import Bar
-from squadmem_tui.widgets.page import Page
 
 if TYPE_CHECKING:
     from squadmem_tui.app import SquadmemApp
@@ -28,25 +24,6 @@ if TYPE_CHECKING:
 def screen_class(module: str) -> Any:
     """A screen by its module's name. It is imported when first opened, which keeps the launch quick."""
     return getattr(importlib.import_module(f"squadmem_tui.screens.{module}"), f"{module.capitalize()}Screen")
-
-
-def set_title(pane: Widget, title: str, subtitle: str | None = None) -> None:
-    """Setting a title repaints the whole pane, so one that is right already is left alone."""
-    for name, text in (("border_title", title), ("border_subtitle", subtitle)):
-        if text is not None and getattr(pane, name) != (content := Content(printable(one_line(text)))).markup:
-            setattr(pane, name, content)
-
-
-def set_tabs(pane: Widget, lead: str, tabs: list[str], active: int, actions: list[str]) -> None:
-    """A title of tabs that can be clicked. The active one is in brackets."""
-    parts: list[Any] = [lead]
-    for n, (tab, action) in enumerate(zip(tabs, actions, strict=True)):
-        label = printable(f"[{tab}]" if n == active and len(tabs) > 1 else tab)
-        parts += [
-            " · " * bool(n),
-            Content(label) if n == active else Content.styled(label, f"not bold @click=screen.{action}"),
-        ]
-    pane.border_title = Content.assemble(*parts)
 
 
 class BaseScreen(Screen[Any]):
@@ -124,6 +101,15 @@ class BaseScreen(Screen[Any]):
             self.app.notify(notice, severity="warning")
         self.squadmem.on_files_changed()
 
+    def refused(self, error: Exception, override: Callable[[], None]) -> None:
+        """Say why a write failed. A credential can be let through, on purpose."""
+        if isinstance(error, SecretError):
+            options = [("n", "Go back and remove it"), ("y", "It is safe to share: go on")]
+            dialog = screen_class("choice")("This looks like a credential", options, str(error))
+            self.app.push_screen(dialog, lambda key: override() if key == "y" else None)
+        else:
+            self.app.notify(explain(error), severity="error")
+
     def write(self, plan: Callable[[], ChangeSet]) -> None:
         self.squadmem.browser.jobs.run(
             f"write {id(plan)}",
@@ -147,121 +133,3 @@ class BaseScreen(Screen[Any]):
         self.jobs.run(
             "confirm", lambda: (change := plan(), change._replace(edits=change.edits[:60]).diff()), ask
         )
-
-
-class PlaceScreen(BaseScreen):
-    """A screen that is read rather than typed into, so single letters are its keys."""
-
-    BINDINGS = [
-        Binding("slash,ctrl+p", "palette", "Search", tooltip="Search memory, Squads and commands"),
-        Binding("d", "go('decay')", "Decay", show=False, tooltip="Preview and apply decay"),
-        Binding("h", "go('health')", "Health", show=False, tooltip="See how the memory is doing"),
-        Binding("p", "go('plans')", "Plans", show=False, tooltip="Resume and checkpoint plans"),
-        Binding(
-            "a", "go('activity')", "Activity", show=False, tooltip="See what changed, and who changed it"
-        ),
-        Binding("u", "undo", "Undo", show=False, tooltip="Take back the last change"),
-        Binding("e", "edit", "Edit", show=False, tooltip="Open this in your editor, at its line"),
-        Binding("g", "links", "Follow a link", show=False, tooltip="Go to a link in this text"),
-        Binding("z", "zoom", "Zoom", show=False, tooltip="Fill the screen with this pane"),
-        Binding("S", "sync", "Sync", show=False, tooltip="Commit memory, merge the remote and push"),
-        Binding("R", "aggregate", "Recompute L1", show=False, tooltip="Bring every Time's STATE up to date"),
-        Binding(
-            "I", "install", "Install agent wiring", show=False, tooltip="Add hooks, slash commands and MCP"
-        ),
-        Binding("T", "theme", "Theme", show=False, tooltip="Choose the colours"),
-        Binding("q", "app.quit", "Quit", show=False, tooltip="Leave squadmem"),
-    ]
-
-    def subject(self) -> Memory | None:
-        """The memory that `e` edits and `g` takes its links from."""
-        return None
-
-    def action_palette(self) -> None:
-        self.app.push_screen(screen_class("palette")(self))
-
-    def home(self) -> None:
-        for _ in self.app.screen_stack[self.app.screen_stack.index(self.squadmem.browser) + 1 :]:
-            self.app.pop_screen()
-
-    def action_go(self, module: str) -> None:
-        if not isinstance(self, screen_class(module)):
-            self.home()
-            self.app.push_screen(screen_class(module)())
-
-    def action_zoom(self) -> None:
-        if self.maximized:
-            self.minimize()
-        elif self.focused:
-            self.maximize(self.focused, container=False)
-
-    def action_undo(self, number: int | None = None) -> None:
-        from squadmem.changes.history import records
-        from squadmem.sessions.undo import plan_undo
-
-        # The number is fixed now, so that what is undone is what was shown, whoever writes meanwhile.
-        workspace = self.memory.workspace
-        chosen = number or next((record.number for record in records(workspace, 1)), None)
-        self.confirm(lambda: plan_undo(workspace, chosen), "Do it")
-
-    def action_aggregate(self) -> None:
-        from squadmem.sessions.aggregate import plan_aggregate
-
-        self.write(lambda: plan_aggregate(self.memory.workspace))
-
-    def action_install(self) -> None:
-        from squadmem.agents.install import plan_install
-
-        def chosen(key: str | None) -> None:
-            if key:
-                self.confirm(
-                    lambda: plan_install(
-                        self.memory.workspace, [("claude", "codex", "cursor")[int(key) - 1]]
-                    ),
-                    "Install",
-                )
-
-        self.app.push_screen(
-            screen_class("choice")(
-                "Wire this workspace for", [("1", "Claude Code"), ("2", "Codex"), ("3", "Cursor")]
-            ),
-            chosen,
-        )
-
-    def action_sync(self) -> None:
-        self.squadmem.browser.sync()
-
-    def action_theme(self) -> None:
-        def chosen(name: str | None) -> None:
-            if name:
-                self.app.theme = self.memory.remembered["theme"] = name
-                self.memory.save()
-
-        names = sorted(
-            (name for name in self.app.available_themes if "ansi" not in name),
-            key=lambda name: ("squadmem" not in name, name),
-        )
-        self.app.push_screen(screen_class("choice")("Theme", [(name, name) for name in names]), chosen)
-
-    def action_edit(self) -> None:
-        from squadmem_tui.editor import edit
-
-        memory = self.subject()
-        if not memory:
-            raise SquadmemError("There is no file here to edit. Select an entry or a note first.")
-        edit(self.app, self.memory.workspace.locate(memory.path), memory.line)
-        self.squadmem.on_files_changed()
-
-    def action_links(self) -> None:
-        from squadmem_tui.links import choose_link
-
-        choose_link(self)
-
-    def on_page_link_clicked(self, event: Page.LinkClicked) -> None:
-        from squadmem_tui.links import follow
-
-        follow(self, event.target)
-
-    def copy(self, text: str) -> None:
-        self.app.copy_to_clipboard(printable(text))
-        self.app.notify(f"Sent {plural(len(text), 'character')} to the terminal's clipboard.")

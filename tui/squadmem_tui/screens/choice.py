@@ -10,9 +10,9 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 
 from squadmem_tui import paint
-from squadmem_tui.screens.base import set_title
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.titles import set_title
 
 Option = tuple[str, str]
 

@@ -16,9 +16,9 @@ from squadmem.search.lookup import Hit, similar
 from squadmem.sessions.close import plan_close
 from squadmem.workspace.tree import find_squad
 from squadmem_tui import paint
-from squadmem_tui.screens.base import set_title
 from squadmem_tui.screens.form import Field, FormScreen, Values, items_of, lines_of
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.titles import set_title
 
 _PARTS = {
     "decision": (

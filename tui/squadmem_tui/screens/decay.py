@@ -23,11 +23,13 @@ from squadmem.workspace.settings import PRESETS, Preset
 from squadmem_tui import paint
 from squadmem_tui.forecasts import ORDERS, Forecasts, Row
 from squadmem_tui.memory import ACTOR
-from squadmem_tui.screens.base import PlaceScreen, screen_class, set_tabs, set_title
+from squadmem_tui.screens.base import screen_class
+from squadmem_tui.screens.place import PlaceScreen
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.presets import Card, curve_line
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.titles import set_tabs, set_title
 
 _AHEAD = (0, 7, 30, 90)
 _TABS = ("Would move", "Archive", "Briefs")
@@ -174,7 +176,7 @@ class DecayScreen(PlaceScreen):
             f"{name} {len(self.rows.items):,}" if n == self.tab != _BRIEFS else name
             for n, name in enumerate(_TABS)
         ]
-        set_tabs(self.rows, "", names, self.tab, [f"tab({n})" for n in range(3)])
+        set_tabs(self.rows, "", [(name, f"tab({n})") for n, name in enumerate(names)], self.tab)
         if self.rows.filter is None:
             self.rows.border_subtitle = (
                 f"by {self.order} · age, accesses, salience, move" if self.tab == _MOVES else ""
@@ -250,7 +252,7 @@ class DecayScreen(PlaceScreen):
                     "*It moves to `archive/`, whole. Search finds it with `in:archive`, and `r` restores it.*"
                 )
             else:
-                text = shorten.at_stage((self._reader.original(memory) or memory).body, stage)
+                text = shorten.at_stage((self._reader.original(memory) or memory).body, stage, memory.title)
             set_title(
                 self.after, f"{'After' if row.memory.sizes else 'In the brief'}: {paint.STAGE_NAMES[row.end]}"
             )

@@ -14,15 +14,16 @@ from textual.widgets import TextArea
 from squadmem.changes.apply import Applied, commit
 from squadmem.changes.changeset import ChangeSet
 from squadmem.changes.request import merge_fields
-from squadmem.errors import SecretError, SquadmemError, explain
+from squadmem.errors import SquadmemError, explain
 from squadmem.markdown.text import checksum, plural, printable, slug
 from squadmem.workspace import local
 from squadmem_tui import paint
 from squadmem_tui.memory import ACTOR
-from squadmem_tui.screens.base import BaseScreen, set_title
+from squadmem_tui.screens.base import BaseScreen
 from squadmem_tui.screens.choice import ChoiceScreen
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.page import Page
+from squadmem_tui.widgets.titles import set_title
 
 Values = Mapping[str, str]
 
@@ -208,15 +209,8 @@ class FormScreen(BaseScreen):
     def _refused(self, error: Exception) -> None:
         if isinstance(error, BothChangedError):
             self._choose(self.field(error.key), error.theirs)
-        elif isinstance(error, SecretError):
-            dialog = ChoiceScreen(
-                "This looks like a credential",
-                [("n", "Go back and remove it"), ("y", "Save it anyway")],
-                str(error),
-            )
-            self.app.push_screen(dialog, lambda key: self.action_save(True) if key == "y" else None)
         else:
-            self.app.notify(explain(error), severity="error")
+            self.refused(error, lambda: self.action_save(True))
 
     def _choose(self, field: Field, theirs: str) -> None:
         def chosen(key: str | None) -> None:

@@ -11,10 +11,11 @@ from squadmem.model import Memory
 from squadmem.workspace.reader import Reader
 from squadmem_tui import paint
 from squadmem_tui.places import place_of
-from squadmem_tui.screens.base import PlaceScreen, set_title
+from squadmem_tui.screens.place import PlaceScreen, featured
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.titles import set_title
 
 
 def _draw_alert(alert: Alert) -> Text:
@@ -25,8 +26,7 @@ class HealthScreen(PlaceScreen):
     AUTO_FOCUS = "#alerts"
     BINDINGS = [
         Binding("right", "items", "Its items", tooltip="Go to the alert's items; enter then goes to one"),
-        Binding("d", "go('decay')", "Decay", tooltip="Preview and apply decay"),
-        Binding("R", "aggregate", "Recompute L1", tooltip="Bring every Time's STATE up to date"),
+        *featured("d", "R"),
     ]
     heading = "Health"
 

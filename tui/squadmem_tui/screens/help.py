@@ -9,9 +9,9 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import TextArea
 
 from squadmem_tui import paint
-from squadmem_tui.screens.base import set_title
 from squadmem_tui.widgets.bars import in_order
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.titles import set_title
 
 
 class Command(NamedTuple):

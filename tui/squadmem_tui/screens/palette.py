@@ -19,9 +19,10 @@ from squadmem.search.query import parse
 from squadmem_tui import paint
 from squadmem_tui.jobs import Jobs
 from squadmem_tui.places import Place
-from squadmem_tui.screens.base import PlaceScreen, set_title
 from squadmem_tui.screens.help import Command, commands
+from squadmem_tui.screens.place import PlaceScreen
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.titles import set_title
 
 _MOST_HITS = 20
 _HINT = '"phrase"  -word  kind:gotcha  squad:loja  since:2026-05  in:archive'
@@ -128,7 +129,7 @@ class PaletteScreen(ModalScreen[None]):
     def _offers(self, text: str) -> tuple[list[Offer], Results]:
         from rapidfuzz import fuzz, process
 
-        results = Results([], {})
+        results = Results([], [])
         if self.memory.indexed:
             asked = parse(text, True, self.memory.workspace.settings.date_order)
             squad = self.browser.squad
@@ -171,7 +172,7 @@ class PaletteScreen(ModalScreen[None]):
         def found(result: tuple[list[Offer], Results]) -> None:
             show(
                 result[0],
-                result[1].remarks()
+                result[1].remarks
                 if self.memory.indexed
                 else ["Still indexing; memory joins the list in a moment."],
             )

@@ -15,10 +15,12 @@ from squadmem.plans.resume import faults, resume
 from squadmem.plans.suite import Suite, file_in, find_suite, phase_folders, suites
 from squadmem.workspace.reader import Reader
 from squadmem_tui import paint
-from squadmem_tui.screens.base import PlaceScreen, screen_class, set_title
+from squadmem_tui.screens.base import screen_class
+from squadmem_tui.screens.place import PlaceScreen
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.titles import set_title
 
 _MARKS = {
     "Complete": ("✓", "good"),

@@ -10,16 +10,16 @@ from squadmem.markdown.text import plural
 from squadmem.model import Memory
 from squadmem.workspace.reader import Reader
 from squadmem_tui import paint
-from squadmem_tui.screens.base import PlaceScreen, set_title
+from squadmem_tui.screens.place import PlaceScreen, featured
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.page import Page
+from squadmem_tui.widgets.titles import set_title
 
 
 class ReadingScreen(PlaceScreen):
     BINDINGS = [
         Binding("y", "copy", "Copy", tooltip="Copy this text"),
-        Binding("e", "edit", "Edit", tooltip="Open this in your editor, at its line"),
-        Binding("g", "links", "Follow a link", tooltip="Go to a link in this text"),
+        *featured("e", "g"),
         Binding("v", "original", "Original", tooltip="Switch between a shortened note and its full text"),
     ]
 

@@ -7,7 +7,7 @@ from textual.widgets import Input
 
 from squadmem.errors import SquadmemError
 from squadmem.workspace.settings import Preset, preset_named
-from squadmem_tui.screens.base import set_title
+from squadmem_tui.widgets.titles import set_title
 
 
 class ThresholdsScreen(ModalScreen[Preset | None]):

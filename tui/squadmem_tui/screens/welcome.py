@@ -12,9 +12,9 @@ from squadmem.demo import throwaway
 from squadmem.sync.driver import init_workspace
 from squadmem.workspace.root import Workspace
 from squadmem_tui import paint
-from squadmem_tui.screens.base import set_title
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.titles import set_title
 
 if TYPE_CHECKING:
     from squadmem_tui.app import SquadmemApp

@@ -230,3 +230,8 @@ def test_undo_says_which_entry_stays(space):
     space.close("web", gotchas=[{"title": "One", "detail": "x"}, {"title": "Two"}])
     space.replace("times/shop/web/gotchas.md", "\nx\n", "\nreworded\n")
     assert "one was changed again" in space.run("undo").err and space.titles() == ["One"]
+
+
+def test_a_squad_in_use_is_not_unmade(space):
+    space.ok("add", "gotcha", "x", "--squad", "web")
+    assert "written in since" in space.refused("undo", 1)

@@ -59,8 +59,11 @@ async def test_a_draft_comes_back_after_esc_or_a_kill_and_can_be_discarded(demo)
         await app.burst("c", [" and more"])
         (draft,) = (demo.root / ".squadmem/local/drafts").iterdir()
         assert "half a thought and more" in draft.read_text()  # On disk already, so a kill loses nothing.
-    async with running(demo, SQUAD, (120, 60)) as app:
-        await app.press("c")
+    async with running(demo, size=(120, 60)) as app:
+        assert f"Left unsaved: Close {SQUAD}" in app.notices
+        await app.press("D")
+        assert "half a thought" in app.text
+        await app.press("escape", "c")
         assert all(text in app.text for text in ("draft restored", "half a thought and more", "One", "Two"))
         await app.press("ctrl+l", "y")
         assert (

@@ -13,9 +13,10 @@ from textual.css.query import NoMatches
 from textual.dom import DOMNode
 from textual.message import Message
 from textual.notifications import SeverityLevel
+from textual.widgets import Input
 
 from squadmem.errors import explain
-from squadmem.markdown.text import printable
+from squadmem.markdown.text import one_line, printable
 from squadmem.workspace.root import Workspace
 from squadmem_tui import paint
 from squadmem_tui.memory import OpenMemory
@@ -58,6 +59,8 @@ class SquadmemApp(App[None]):
         self.theme = paint.THEMES[0].name
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Paste) and isinstance(self.focused, Input):
+            event.text = one_line(event.text)  # An input would keep only the first line.
         if self._typeahead.admits(event):
             await super().on_event(event)
 
@@ -146,6 +149,9 @@ class SquadmemApp(App[None]):
             timeout=timeout,
             markup=False,
         )
+
+    def action_help_quit(self) -> None:
+        self.notify("Press ctrl+q to quit. A form's draft is kept.")
 
     def get_key_display(self, binding: Binding) -> str:
         names = {"escape": "esc", "enter": "enter", "backspace": "bksp", "tab": "tab"}

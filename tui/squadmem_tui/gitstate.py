@@ -43,7 +43,7 @@ class GitState:
         screen, memory = self.screen, self.screen.memory
 
         def done(report: "Report") -> None:
-            screen.app.notify(" ".join([f"Synced. {report}", *report.notices]))
+            screen.app.notify(" ".join([f"Sync: {report}", *report.notices]))
             screen.squadmem.on_files_changed()
 
         def failed(error: Exception) -> None:

@@ -131,7 +131,7 @@ class _Clipped(NamedTuple):
 
 
 def diff_lines(diff: str) -> Iterator[RenderableType]:
-    """A unified diff with each file under its name."""
+    """A unified diff with each file under its name, and without its blank lines."""
     lines, files = diff.removesuffix("\n").split("\n"), 0
     for n, line in enumerate(lines):
         if line.startswith("--- ") and lines[n + 1 : n + 2] and lines[n + 1].startswith("+++ "):
@@ -144,8 +144,10 @@ def diff_lines(diff: str) -> Iterator[RenderableType]:
         elif line.startswith("@@"):
             if not lines[n - 1].startswith("+++ "):
                 yield spans((" ⋮", "muted"))
-        elif line[:1] in ("+", "-", " ") and not (
-            line.startswith("+++ ") and lines[n - 1].startswith("--- ")
+        elif (
+            line[:1] in ("+", "-", " ")
+            and line[1:].strip()
+            and not (line.startswith("+++ ") and lines[n - 1].startswith("--- "))
         ):
             text = spans((line[:5000], {"+": "good", "-": "error"}.get(line[0], "muted")))
             yield text if line[0] != " " else _Clipped(text)

@@ -70,7 +70,7 @@ class Panes(Vertical):
         # Where the two lists take turns, each one's title leads to the other.
         narrow = self.screen.has_class("-narrow")
         set_tabs(self.ledger, "3 ", tabs + gotchas * narrow, self.tab)
-        set_tabs(self.gotchas, "", [("3 Decisions", "pane(3)")] * narrow + gotchas, narrow)
+        set_tabs(self.gotchas, "3 " * narrow, tabs * narrow + gotchas, len(tabs) * narrow)
 
     def successor(self, memory: Memory) -> str | None:
         return self.view.successors.get(memory.id) or self.superseded.get(memory.id)
@@ -111,6 +111,8 @@ class Panes(Vertical):
         if memory := self.selected:
             newer = self.successor(memory)
             mark = f"> Superseded by `{newer.partition('#')[2]}`. Press `g` to go there.\n\n" if newer else ""
+            if memory.path.startswith("knowledge/") and Reader(self.workspace).original(memory):
+                mark = "> Shortened by decay. Press `v` for its full text.\n\n"
             self.entry.show_markdown(mark + memory.markdown(), memory.id)
             set_title(
                 self.entry, f"5 {memory.kind.capitalize()}", f"{memory.path.rpartition('/')[2]}:{memory.line}"

@@ -157,8 +157,8 @@ def _state_facts(state: State) -> Facts:
     ]
     return (
         said
-        + _listed("In progress", state.in_progress)
         + _listed("Problems", state.problems, ("! ", "warning"))
+        + _listed("In progress", state.in_progress)
     )
 
 

@@ -5,8 +5,9 @@ from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.changes.revert import ChangedSinceError, is_generated, reverted
 from squadmem.errors import SquadmemError
 from squadmem.sessions import aggregate
-from squadmem.workspace.layout import classify
+from squadmem.workspace.layout import classify, kind_of
 from squadmem.workspace.root import Workspace
+from squadmem.workspace.walk import Walk
 
 
 def plan_undo(workspace: Workspace, number: int | None = None) -> ChangeSet:
@@ -32,6 +33,7 @@ def plan_undo(workspace: Workspace, number: int | None = None) -> ChangeSet:
         untouched &= current == edit.after
         if (place := classify(edit.path)) and place.squad:
             times.add(place.squad.partition("/")[0])
+    _refuse_if_in_use(planner, number)
     if not untouched:
         if all(map(is_generated, planner.changed())):
             raise SquadmemError(
@@ -43,3 +45,15 @@ def plan_undo(workspace: Workspace, number: int | None = None) -> ChangeSet:
     return planner.done(
         f"Redo: {undone}" if undone != change.title else f"Undo: {undone.removeprefix('Redo: ')}"
     )
+
+
+def _refuse_if_in_use(planner: Planner, number: int) -> None:
+    """Without its manual, a folder that others have written in might stop being a Squad."""
+    removed = {path for path in planner.changed() if planner.read_bytes(path) is None}
+    for folder in (path.rpartition("/")[0] for path in removed if kind_of(path) == "foundation"):
+        if any(
+            path not in removed and kind_of(path) != "l1" for path in Walk(planner.workspace).paths(folder)
+        ):
+            raise SquadmemError(
+                f"Change {number} made {folder}, which has been written in since. Undo the later changes first."
+            )

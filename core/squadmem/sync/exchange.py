@@ -99,7 +99,9 @@ def exchange(repo: Repo, job: Job, share_usage: bool = False, fetch: bool = True
         with locked(repo.workspace), tempfile.TemporaryDirectory() as scratch:
             target, step = _integrate(repo, job, upstream, scratch)
         report = report.then(step)
-        if not remote or not target or target == upstream:
+        if not remote:
+            return report.then(Report(notices=("There is no remote, so nothing left this machine.",)))
+        if not target or target == upstream:
             break
         if job.unattended and (others := _unpublished_others(repo, upstream, target)):
             held = f"Not pushed: unpushed commits here also change {others[0]}. Push them yourself, or run `squadmem sync`."

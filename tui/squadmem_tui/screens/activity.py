@@ -8,6 +8,7 @@ from textual.containers import Container
 from squadmem.errors import SquadmemError
 from squadmem.sync.activity import Event, activity, diff, mark_seen
 from squadmem_tui import paint
+from squadmem_tui.memory import ACTOR
 from squadmem_tui.screens.place import PlaceScreen, featured
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.page import Page
@@ -61,7 +62,7 @@ class ActivityScreen(PlaceScreen):
             return events
 
         def show(events: list[Event]) -> None:
-            self._new |= {event.key for event in events if event.new}
+            self._new |= {event.key for event in events if event.new and event.actor != ACTOR}
             self.events.show(events, keep=self.events.cursor > 0)
             self.show_header()
 

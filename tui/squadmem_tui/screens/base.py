@@ -12,6 +12,7 @@ from squadmem.changes.apply import Applied, commit
 from squadmem.changes.changeset import ChangeSet
 from squadmem.errors import SecretError, explain
 from squadmem.markdown.text import plural
+from squadmem.workspace.layout import kind_of
 from squadmem_tui import paint
 from squadmem_tui.jobs import Jobs
 from squadmem_tui.memory import ACTOR, OpenMemory
@@ -71,6 +72,11 @@ class BaseScreen(Screen[Any]):
     def on_mount(self) -> None:
         self.show_header()
 
+    def on_screen_suspend(self) -> None:
+        """Old notices would cover what opens now."""
+        if self in self.app.screen_stack[:-1]:
+            self.app.clear_notifications()
+
     def action_back(self) -> None:
         if self.maximized:
             self.minimize()
@@ -83,14 +89,12 @@ class BaseScreen(Screen[Any]):
     def announce(self, applied: Applied) -> None:
         """Say what was written and how to undo it, and show it at once."""
         change = applied.change
-        names = [
-            edit.path.rpartition("/")[2]
-            if edit.path.count("/") != 2 or not edit.path.endswith("STATE.md")
-            else "L1"
-            for edit in change.edits
-            if edit.path.endswith(".md")
-        ]
-        wrote = ", ".join(names) if 0 < len(names) < 7 else plural(len(change.edits), "file")
+        paths = [edit.path for edit in change.edits if edit.path.endswith(".md")]
+        names = ["the Time's STATE" if kind_of(path) == "l1" else path.rpartition("/")[2] for path in paths]
+        wrote = (
+            ", ".join(names) if 0 < len(names) == len(set(names)) < 7 else plural(len(change.edits), "file")
+        )
+        self.app.clear_notifications()
         said = (
             f"Changed {wrote}.{' Press u to undo.' * bool(applied.number)}"
             if change.edits

@@ -12,7 +12,7 @@ from squadmem.search import catalogue, usage
 from squadmem.sessions.overview import Glance, glances
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.tree import Squad
-from squadmem_tui import paint
+from squadmem_tui import drafts, paint
 from squadmem_tui.gitstate import GitState
 from squadmem_tui.memory import ACTOR
 from squadmem_tui.panes import Panes
@@ -40,6 +40,7 @@ class BrowseScreen(PlaceScreen):
         Binding("right,l", "sideways(1)", "Unfold, next tab", False, tooltip="In the tree, or in pane 3"),
         Binding("left", "sideways(-1)", "Fold, previous tab", False, tooltip="In the tree, or in pane 3"),
         Binding("enter", "read", "Read in full", False, tooltip="Read this pane's text in full"),
+        Binding("v", "original", "Original", False, tooltip="Read a shortened note's full text"),
         Binding("y", "copy", "Copy", False, tooltip="Copy the selected text"),
         Binding("escape,backspace", "back", "Back", False, tooltip="Return from a link or a search"),
     ]
@@ -76,6 +77,10 @@ class BrowseScreen(PlaceScreen):
         self.panes.settled = True
         self.panes.show_entry()
         self.squadmem.settle()
+        if left := drafts.everything(self.memory.workspace):
+            self.app.notify(
+                f"Left unsaved: {'; '.join(draft.heading for draft in left)}. Open the same form to go on, or press D to read it."
+            )
         self.set_interval(60, self.git.look)  # A commit or a fetch changes no file that is watched.
 
     def header_remark(self) -> list[paint.Span]:
@@ -247,6 +252,10 @@ class BrowseScreen(PlaceScreen):
     def action_read(self) -> None:
         if memory := self.subject():
             self.app.push_screen(screen_class("reading")(self.heading, memory))
+
+    def action_original(self) -> None:
+        if memory := self.panes.selected:
+            self.app.push_screen(screen_class("reading")(self.heading, memory, whole=True))
 
     def action_copy(self) -> None:
         if memory := self.subject():

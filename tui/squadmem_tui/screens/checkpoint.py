@@ -26,6 +26,10 @@ class CheckpointScreen(FormScreen):
             Field("report", "Its report", "What the finished phase delivered"),
         ]
 
+    def on_mount(self) -> None:
+        if not self.draft:  # A next action is replaced far more often than added to.
+            self.call_later(self.field("next_action").select_all)
+
     def stored(self) -> dict[str, str]:
         progress = find_suite(self.memory.workspace, self.suite).progress
         return {key: progress.fields[key] for key in TEXT_KEYS} | {

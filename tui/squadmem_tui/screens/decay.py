@@ -32,7 +32,6 @@ from squadmem_tui.widgets.rows import Rows
 from squadmem_tui.widgets.titles import set_tabs, set_title
 
 _AHEAD = (0, 7, 30, 90)
-_TABS = ("Would move", "Archive", "Briefs")
 _MOVES, _ARCHIVE, _BRIEFS = range(3)
 
 
@@ -172,9 +171,12 @@ class DecayScreen(PlaceScreen):
                 measured,
             )
         self.rows.empty = empty if self._reader else "Reading the files…"
+        notes = self.forecasts.outcome(preset, ahead).moving if self.forecasts.notes else 0
+        entries = len(self.forecasts.moves(preset, ahead, self.order)) - notes
         names = [
-            f"{name} {len(self.rows.items):,}" if n == self.tab != _BRIEFS else name
-            for n, name in enumerate(_TABS)
+            f"Would move {notes:,}{f' + {entries:,} in briefs' * bool(entries)}",
+            f"Archive {len(self.forecasts.archive):,}",
+            "Briefs",
         ]
         set_tabs(self.rows, "", [(name, f"tab({n})") for n, name in enumerate(names)], self.tab)
         if self.rows.filter is None:
@@ -288,7 +290,7 @@ class DecayScreen(PlaceScreen):
         self.refresh_bindings()
 
     def action_next_tab(self) -> None:
-        self.action_tab((self.tab + 1) % len(_TABS))
+        self.action_tab(_after((_MOVES, _ARCHIVE, _BRIEFS), self.tab))
 
     def action_custom(self) -> None:
         def chosen(preset: Preset | None) -> None:

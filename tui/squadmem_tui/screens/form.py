@@ -15,9 +15,8 @@ from squadmem.changes.apply import Applied, commit
 from squadmem.changes.changeset import ChangeSet
 from squadmem.changes.request import merge_fields
 from squadmem.errors import SquadmemError, explain
-from squadmem.markdown.text import checksum, plural, printable, slug
-from squadmem.workspace import local
-from squadmem_tui import paint
+from squadmem.markdown.text import plural, printable, slug
+from squadmem_tui import drafts, paint
 from squadmem_tui.memory import ACTOR
 from squadmem_tui.screens.base import BaseScreen
 from squadmem_tui.screens.choice import ChoiceScreen
@@ -74,7 +73,6 @@ class FormScreen(BaseScreen):
         self.base: dict[str, str] = {}  # The stored text that each filled-in field started from.
         self.draft: dict[str, str] = {}
         self.diff = Page(id="diff")
-        self._file = f"drafts/{slug(heading, 40)}-{checksum(printable(heading))}.json"
         self._remark, self._saved = "", False
 
     def fields(self) -> Iterable[Widget]:
@@ -98,13 +96,8 @@ class FormScreen(BaseScreen):
         return {key: printable(text) for key, text in self.stored().items()}
 
     def compose(self) -> ComposeResult:
-        draft = local.load(self.memory.workspace, self._file)
-        self.draft, self.base = (
-            {key: printable(str(text)) for key, text in part.items()}
-            if isinstance(part := draft.get(name), dict)
-            else {}
-            for name in ("values", "base")
-        )
+        draft = drafts.load(self.memory.workspace, self.heading)
+        self.draft, self.base = dict(draft.values), dict(draft.base)
         self._remark = "draft restored · ctrl+l discards it" if self.draft else ""
         yield Bar(id="header")
         with Container(id="form"):
@@ -117,6 +110,7 @@ class FormScreen(BaseScreen):
         for field in self.query(Field):
             field.fill(self.draft.get(field.key, ""))
         self.files_changed()
+        self.memory.save()  # After a kill, the app opens where the draft is.
 
     def header_remark(self) -> list[paint.Span]:
         return [(self._remark, "muted")]
@@ -148,12 +142,9 @@ class FormScreen(BaseScreen):
             return
         values = self.values()
         try:
-            if any(text != self.base.get(key, "") for key, text in values.items()):
-                local.save(self.memory.workspace, self._file, {"values": values, "base": self.base})
-                remark = self._remark if values == self.draft else "draft saved"
-            else:
-                local.forget(self.memory.workspace, self._file)
-                remark = ""
+            draft = drafts.Draft(self.heading, values, self.base)
+            drafts.save(self.memory.workspace, draft)
+            remark = "" if not draft.typed() else self._remark if values == self.draft else "draft saved"
         except (OSError, SquadmemError):
             remark = "the draft cannot be saved here"
         if remark != self._remark:
@@ -185,7 +176,11 @@ class FormScreen(BaseScreen):
             change = self._plan(values, base)
             return len(change.edits), change.diff()
 
-        self.jobs.run("diff", load, show, lambda error: self.diff.say(explain(error), "warning"))
+        def failed(error: Exception) -> None:
+            set_title(self.diff, "Not ready to save", "")
+            self.diff.say(explain(error), "warning")
+
+        self.jobs.run("diff", load, show, failed)
 
     def action_save(self, allow_secrets: bool = False) -> None:
         values, base = self.values(), dict(self.base)
@@ -194,7 +189,7 @@ class FormScreen(BaseScreen):
             self.announce(applied)
             if self.values() == values:  # Else more was typed meanwhile, and the form stays for it.
                 self._saved = True
-                local.forget(self.memory.workspace, self._file)
+                drafts.save(self.memory.workspace, drafts.Draft(self.heading))
                 self.dismiss()
                 self.saved(values)
 
@@ -236,7 +231,7 @@ class FormScreen(BaseScreen):
             return
         self.edited()
         if self._remark.startswith("draft"):
-            self.app.notify("The draft is kept. Open the same form to go on.")
+            self.app.notify("The draft is kept. Open the same form to go on, or press D to read it.")
         super().action_back()
 
     def action_discard(self) -> None:

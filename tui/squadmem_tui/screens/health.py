@@ -76,7 +76,7 @@ class HealthScreen(PlaceScreen):
     def _show_items(self) -> None:
         alert = self.alerts.current
         self.items.show(alert.items if alert else (), keep=self.items.has_focus)
-        set_title(self.items, alert.remedy if alert else "Items", "enter goes there" if alert else "")
+        set_title(self.items, "Its items", "enter goes there" if alert else "")
 
     def action_items(self) -> None:
         self.items.focus()
@@ -90,8 +90,10 @@ class HealthScreen(PlaceScreen):
         item, memory = self._item(), self.subject()
         set_title(self.text, item.id if item else "Item")
         if item:
+            alert = None if self.used.has_focus else self.alerts.current
             self.text.show_markdown(
-                f"> {item.detail}\n\n{memory.markdown() if memory and memory.body else ''}", item
+                f"> {item.detail}\n>\n> {alert.remedy if alert else 'Use slows its ageing.'}\n\n{memory.markdown() if memory and memory.body else ''}",
+                item,
             )
         else:
             self.text.say("The selected item shows here.")

@@ -162,7 +162,7 @@ class PaletteScreen(ModalScreen[None]):
 
         def show(offers: list[Offer], remarks: list[str]) -> None:
             self._answered = text
-            self.rows.empty = " ".join(remarks) or "Nothing matches. Try fewer words."
+            self.rows.empty = "\n".join(["Nothing matches.", *remarks])
             self.rows.show(offers, keep=False)
             set_title(self.dialog, "Search", remarks[0] if remarks and offers else _HINT)
             if self._entered and text == self.input.value:

@@ -8,6 +8,7 @@ from textual.binding import Binding
 from squadmem.errors import SquadmemError
 from squadmem.markdown.text import plural, printable
 from squadmem.model import Memory
+from squadmem_tui import drafts
 from squadmem_tui.screens.base import BaseScreen, screen_class
 from squadmem_tui.widgets.page import Page
 
@@ -28,6 +29,7 @@ _SHARED = [
     Binding("S", "sync", "Sync", False, tooltip="Commit memory, merge the remote and push"),
     Binding("R", "aggregate", "Recompute L1", False, tooltip="Bring every Time's STATE up to date"),
     Binding("I", "install", "Install agent wiring", False, tooltip="Add hooks, slash commands and MCP"),
+    Binding("D", "drafts", "Drafts", False, tooltip="Read the forms that were left unsaved"),
     Binding("T", "theme", "Theme", False, tooltip="Choose the colours"),
     Binding("q", "app.quit", "Quit", False, tooltip="Leave squadmem"),
 ]
@@ -75,7 +77,7 @@ class PlaceScreen(BaseScreen):
         # The number is fixed now, so that what is undone is what was shown, whoever writes meanwhile.
         workspace = self.memory.workspace
         chosen = number or next((record.number for record in records(workspace, 1)), None)
-        self.confirm(lambda: plan_undo(workspace, chosen), "Do it")
+        self.confirm(lambda: plan_undo(workspace, chosen), "Make this change")
 
     def action_aggregate(self) -> None:
         from squadmem.sessions.aggregate import plan_aggregate
@@ -103,6 +105,10 @@ class PlaceScreen(BaseScreen):
 
     def action_sync(self) -> None:
         self.squadmem.browser.git.sync()
+
+    def action_drafts(self) -> None:
+        text = "\n\n".join(draft.markdown() for draft in drafts.everything(self.memory.workspace))
+        self.app.push_screen(screen_class("reading")("Drafts", lambda: text or "No form was left unsaved."))
 
     def action_theme(self) -> None:
         def chosen(name: str | None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from squadmem.errors import SquadmemError
+from squadmem.errors import SquadmemError, explain
 from squadmem.markdown.text import plural
 from squadmem.model import Memory
 from squadmem.workspace.reader import Reader
@@ -23,13 +23,13 @@ class ReadingScreen(PlaceScreen):
         Binding("v", "original", "Original", tooltip="Switch between a shortened note and its full text"),
     ]
 
-    def __init__(self, heading: str, source: Memory | Callable[[], str]) -> None:
-        """`source` is a memory, or what makes the text."""
+    def __init__(self, heading: str, source: Memory | Callable[[], str], whole: bool = False) -> None:
+        """`source` is a memory, or what makes the text. `whole` starts at a shortened note's original."""
         super().__init__()
         self.heading, self.source = heading, source
         self.page = Page(id="text")
         self._original: Memory | None = None
-        self._whole = False
+        self._whole = whole
 
     def compose(self) -> ComposeResult:
         yield from (Bar(id="header"), self.page, KeyBar())
@@ -66,13 +66,11 @@ class ReadingScreen(PlaceScreen):
             self.page.show_markdown(text, self._whole)
             memory = (self._whole and self._original) or self.subject()
             shortened = "shortened · v shows the original" if self._original and not self._whole else ""
-            set_title(
-                self.page, f"{memory.path}:{memory.line}" if memory else "As an agent gets it", shortened
-            )
+            set_title(self.page, f"{memory.path}:{memory.line}" if memory else self.heading, shortened)
             self.show_header()
             self.refresh_bindings()
 
-        self.jobs.run("text", load, loaded)
+        self.jobs.run("text", load, loaded, lambda error: self.page.say(explain(error), "warning"))
 
     def action_copy(self) -> None:
         self.copy(self.page.source)

@@ -7,7 +7,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 
-class Lines(ScrollView, can_focus=True):
+class Lines(ScrollView, can_focus=True, inherit_bindings=False):
+    """Without the stock bindings, which would hide the screen's own left and right from its key bar."""
+
     ground = Style()  # The widget's own style, which is slow to work out for every line.
 
     def set_length(self, lines: int) -> None:

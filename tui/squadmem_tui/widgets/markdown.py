@@ -15,6 +15,7 @@ from squadmem.markdown import blocks
 from squadmem.markdown.text import printable
 
 WIKI = "wiki:"
+_LINKS = r"(\[\[[^\[\]\n]{1,200}\]\]|https?://[^\s<>]{1,2000}(?<![.,;:!?)]))"
 _CHUNK = 2000
 # With HTML on, Rich would drop `<id>` and all else that looks like a tag.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"]).disable("reference")
@@ -66,8 +67,8 @@ def _inline(tokens: list[Token]) -> Iterator[Token]:
         if token.type == "softbreak" and following and following.type == "strong_open":
             yield Token("hardbreak", "br", 0)  # A run of `**Field:** value` lines is meant as lines.
         elif token.type == "text":
-            for n, piece in enumerate(re.split(r"(\[\[[^\[\]\n]{1,200}\]\])", printable(token.content))):
-                target = WIKI + re.split(r"[|#]", piece[2:-2])[0].strip()
+            for n, piece in enumerate(re.split(_LINKS, printable(token.content))):
+                target = WIKI + re.split(r"[|#]", piece[2:-2])[0].strip() if piece.startswith("[[") else piece
                 yield from [Token("link_open", "a", 1, attrs={"href": target})] * (n % 2)
                 yield Token("text", "", 0, content=piece)
                 yield from [Token("link_close", "a", -1)] * (n % 2)

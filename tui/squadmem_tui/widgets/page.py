@@ -24,7 +24,9 @@ class Page(Lines):
     BINDINGS = [
         Binding("down,j", "lines(1)", "Scroll down", show=False),
         Binding("up,k", "lines(-1)", "Scroll up", show=False),
-        Binding("space", "page_down", show=False),
+        Binding("pagedown,space", "page_down", show=False),
+        Binding("pageup", "page_up", show=False),
+        Binding("home", "lines(-9999999)", show=False),
         Binding("end", "lines(9999999)", show=False),
     ]
 

@@ -120,8 +120,9 @@ class Rows(Lines, Generic[T]):
             self.post_message(self.Moved(self))
 
     def on_resize(self) -> None:
-        top = self.cursor * self.tall
-        self._scroll(min(top, max(self.scroll_offset.y, top + self.tall - self.size.height)))
+        if self.size.height:
+            top = self.cursor * self.tall
+            self._scroll(min(top, max(self.scroll_offset.y, top + self.tall - self.size.height)))
 
     def action_page(self, pages: int) -> None:
         self.action_move(pages * max(1, self.size.height // self.tall))

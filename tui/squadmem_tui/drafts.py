@@ -1,0 +1,56 @@
+"""Forms' drafts: saved on every key, so that nothing typed is lost."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from squadmem.markdown.text import checksum, printable, slug
+from squadmem.workspace import local
+from squadmem.workspace.root import LOCAL, Workspace
+
+
+class Draft(NamedTuple):
+    heading: str  # Of its form.
+    values: Mapping[str, str] = {}
+    base: Mapping[str, str] = {}  # The stored text that each filled-in field started from.
+
+    def typed(self) -> dict[str, str]:
+        return {key: text for key, text in self.values.items() if text != self.base.get(key, "")}
+
+    def markdown(self) -> str:
+        return "\n\n".join(
+            [f"## {self.heading}", *(f"**{key}**\n\n{text}" for key, text in self.typed().items())]
+        )
+
+
+def _file(heading: str) -> str:
+    return f"drafts/{slug(heading, 40)}-{checksum(printable(heading))}.json"
+
+
+def _read(workspace: Workspace, file: str) -> Draft:
+    saved = local.load(workspace, file)
+    parts = (part if isinstance(part := saved.get(name), dict) else {} for name in ("values", "base"))
+    return Draft(
+        str(saved.get("heading")),
+        *({key: printable(str(text)) for key, text in part.items()} for part in parts),
+    )
+
+
+def load(workspace: Workspace, heading: str) -> Draft:
+    return _read(workspace, _file(heading))
+
+
+def everything(workspace: Workspace) -> list[Draft]:
+    found = (
+        _read(workspace, f"drafts/{name}")
+        for name in workspace.names(f"{LOCAL}/drafts")
+        if name.endswith(".json")
+    )
+    return [draft for draft in found if draft.typed()]
+
+
+def save(workspace: Workspace, draft: Draft) -> None:
+    """A draft with nothing typed in it is forgotten."""
+    if draft.typed():
+        local.save(workspace, _file(draft.heading), draft._asdict())
+    else:
+        local.forget(workspace, _file(draft.heading))

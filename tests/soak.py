@@ -90,7 +90,8 @@ def random_machines(folder, operations, seed):
     assert all(edit in tracked for edit in edits)
     assert "<<<<<<<" not in tracked and ">>>>>>>" not in tracked
     first.ok("aggregate", "--check")
-    # A status is in the files, unless a later close saw it and replaced it. Then it is in that clone's history.
+    # A status is in the files, unless a later close saw it and replaced it. Then it is in that clone's
+    # history.
     records = b"".join(
         file.read_bytes()
         for machine in machines

@@ -17,6 +17,7 @@ PROJECT = Path(__file__).parent.parent
 TODAY = dt.date.today()
 FRONTEND = "times/produto/loja/frontend"
 SQUADMEM = (sys.executable, "-m", "squadmem")
+CLOSE = "close frontend --status New --journal J --decision D w --gotcha G d --stamper S".split()
 # Built from parts, so that no scanner takes this file for a leak.
 TOKEN = "ghp" + "_" + "a1B2c3D4e5" * 4
 
@@ -103,7 +104,8 @@ class Space:
         path = f"knowledge/{name}.md"
         self.write(
             path,
-            f"---\ntitle: {name.rpartition('/')[2]}\ncreated: {days_ago(age)}\n{header}---\n\n{body or LONG_NOTE}\n",
+            f"---\ntitle: {name.rpartition('/')[2]}\ncreated: "
+            f"{days_ago(age)}\n{header}---\n\n{body or LONG_NOTE}\n",
         )
         return path
 
@@ -112,11 +114,13 @@ def days_ago(days):
     return TODAY - dt.timedelta(days)
 
 
-LONG_NOTE = """The proxy refuses bodies over 25 MB. It answers 413 with no log line. Uploads go [straight to storage](http://x.test/a.b) instead.
+LONG_NOTE = """The proxy refuses bodies over 25 MB. It answers 413 with no log line. \
+Uploads go [straight to storage](http://x.test/a.b) instead.
 
 **Why:** that is the limit of our plan. Raising it doubles the bill.
 
-**History:** we found it while importing the zebrafish catalogue. Two engineers lost a day to it. The vendor confirmed it a week later.
+**History:** we found it while importing the zebrafish catalogue. Two engineers lost a day to it. \
+The vendor confirmed it a week later.
 
 ## Alternatives
 

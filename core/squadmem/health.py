@@ -15,7 +15,6 @@ from squadmem.search import catalogue, usage
 from squadmem.search.index import Index
 from squadmem.sessions import aggregate, overview
 from squadmem.sessions.brief import Briefs
-from squadmem.sessions.record import stamper_index
 from squadmem.sync.nightly import last_nightly
 from squadmem.workspace import settings
 from squadmem.workspace.layout import STAMPER, home_of
@@ -107,7 +106,7 @@ def brief_sizes(
 def _stamper_index(workspace: Workspace) -> list[Item]:
     from urllib.parse import unquote
 
-    path = stamper_index(workspace)
+    path = workspace.file_in(STAMPER, "MEMORY.md")
     try:
         text = workspace.read(path).text
     except UnreadableError:

@@ -74,7 +74,7 @@ class Writer:
 
 
 def generate(root, entries, seed=1):
-    """Squads hold about 90 entries each, but for one with a 90 KB ledger and, from 10,000 up, one with 2,000."""
+    """Squads hold 90 entries, but for one with a 90 KB ledger and, from 10,000 up, one with 2,000."""
     writer, root = Writer(seed), Path(root)
 
     def write(path, text):
@@ -97,7 +97,9 @@ def generate(root, entries, seed=1):
         ):
             write(f"times/{name}/{file}", writer.ledger(count))
     for n in range(entries * 3 // 10):
-        header = f"---\ntitle: {writer.sentence(5)[:-1].replace('`', '')}\ncreated: {writer.day()}\naccess_count: {writer.random.choice([0, 0, 0, 1, 2, 8])}\ntags: [{', '.join(writer.pick(2))}]\n---\n"
+        title, day = writer.sentence(5)[:-1].replace("`", ""), writer.day()
+        accesses, tags = writer.random.choice([0, 0, 0, 1, 2, 8]), ", ".join(writer.pick(2))
+        header = f"---\ntitle: {title}\ncreated: {day}\naccess_count: {accesses}\ntags: [{tags}]\n---\n"
         write(f"knowledge/{_CATEGORIES[n % 5]}/note-{n}.md", f"{header}\n{writer.body()}\n")
     return writer
 

@@ -21,7 +21,7 @@ from terminal import Terminal
 from soak import random_machines, rival_closes
 from squadmem import commit, find_workspace, plan_close
 from squadmem.markdown.state import without_stamp
-from support import SAMPLES, Space
+from support import CLOSE, SAMPLES, Space
 
 TUI = Path(sys.executable).with_name("squadmem-tui")
 
@@ -38,20 +38,7 @@ def kills(folder):
     for age in range(5, 35):
         start.note(f"facts/n{age}", age)
     commands = (
-        [
-            "close",
-            "frontend",
-            "--status",
-            "S",
-            "--journal",
-            "J",
-            "--decision",
-            "D",
-            "w",
-            "--gotcha",
-            "G",
-            "d",
-        ],
+        CLOSE,
         ["decay", "--apply"],
         ["plan", "checkpoint", "--complete", "--decision", "D"],
     )
@@ -111,7 +98,10 @@ def closes(folder):
         ]
     assert sizes[20] == sizes[1000]
     records = list((space.root / ".squadmem/local/history").iterdir())
-    return f"STATE and L1 are {sizes[1000]} characters after 20 and 1,000 closes; history: {len(records)} records, {sum(r.stat().st_size for r in records) >> 20} MB"
+    return (
+        f"STATE and L1 are {sizes[1000]} characters after 20 and 1,000 closes; history: "
+        f"{len(records)} records, {sum(r.stat().st_size for r in records) >> 20} MB"
+    )
 
 
 def machines(folder):
@@ -179,7 +169,10 @@ def watcher(folder):
         before = terminal.cpu_seconds()
         terminal.quiet(20)
         idle = (terminal.cpu_seconds() - before) / 20
-    return f"5,000-file switches showed in {delays[0]:.2f} and {delays[1]:.2f} s, one edit in {delays[2]:.2f} s; {memory} MB after 1,000 and 10,000 changes; idle CPU {idle:.1%}"
+    return (
+        f"5,000-file switches showed in {delays[0]:.2f} and {delays[1]:.2f} s, "
+        f"one edit in {delays[2]:.2f} s; {memory} MB after 1,000 and 10,000 changes; idle CPU {idle:.1%}"
+    )
 
 
 if __name__ == "__main__":

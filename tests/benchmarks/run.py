@@ -21,7 +21,10 @@ from terminal import Terminal
 
 BIN = Path(sys.executable).parent
 SQUAD = "time1/squad3"
-EMPTY_APP = "from textual.app import App\nfrom textual.widgets import Static\nclass A(App):\n def compose(self): yield Static('ready')\nA().run()"
+EMPTY_APP = (
+    "from textual.app import App\nfrom textual.widgets import Static\nclass A(App):\n"
+    " def compose(self): yield Static('ready')\nA().run()"
+)
 
 
 def p95(values):
@@ -255,7 +258,8 @@ def main():
                     table.setdefault(name, {})[size] = shown
                     print(f"{size:,}: {name}: {shown}", file=sys.stderr)
     print(
-        f"| Measure | {' | '.join(f'{size:,}' for size in arguments.sizes)} |\n|---{'|--:' * len(arguments.sizes)}|"
+        f"| Measure | {' | '.join(f'{size:,}' for size in arguments.sizes)} "
+        f"|\n|---{'|--:' * len(arguments.sizes)}|"
     )
     for name, row in table.items():
         print(f"| {name} | {' | '.join(row.get(size, '') for size in arguments.sizes)} |")

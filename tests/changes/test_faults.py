@@ -15,25 +15,9 @@ from squadmem.errors import StaleError
 from squadmem.sessions.close import plan_close
 from squadmem.sessions.record import Addition, plan_add
 from squadmem.workspace.root import Workspace
-from support import FRONTEND, SQUADMEM, TODAY, Space
+from support import CLOSE, FRONTEND, SQUADMEM, TODAY, Space
 
 forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-CLOSE = [
-    "close",
-    "frontend",
-    "--status",
-    "New",
-    "--journal",
-    "J",
-    "--decision",
-    "D",
-    "w",
-    "--gotcha",
-    "G",
-    "d",
-    "--stamper",
-    "S",
-]
 CHANGES = {
     "close": ([], CLOSE),
     "new": ([], ["new", "fresh/squad"]),
@@ -165,7 +149,10 @@ def test_rival_writers_lose_nothing(space):
 
 
 def test_a_dead_process_holds_no_lock(space):
-    code = "import sys; from squadmem.changes.apply import *\nwith locked(Workspace(sys.argv[1])): print(flush=True); input()"
+    code = (
+        "import sys; from squadmem.changes.apply import *\nwith locked(Workspace(sys.argv[1])): "
+        "print(flush=True); input()"
+    )
     with subprocess.Popen(
         [SQUADMEM[0], "-c", code, space.root], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as holder:
@@ -187,7 +174,10 @@ def test_the_history_is_bounded_but_keeps_what_was_replaced_unasked(wild, monkey
 
 def test_a_record_in_format_1_is_read(space):
     space.write("knowledge/a.md", "one 2 three")
-    head = '{"format": 1, "when": "2027-01-02T10:00:00+00:00", "title": "T", "actor": "a", "routine": false, "files": [["knowledge/a.md", 13, 1, 4, 6, ""]]}'
+    head = (
+        '{"format": 1, "when": "2027-01-02T10:00:00+00:00", "title": "T", "actor": "a", "routine": '
+        'false, "files": [["knowledge/a.md", 13, 1, 4, 6, ""]]}'
+    )
     space.write(".squadmem/local/history/000002", head + "\none two three2")
     space.ok("undo")
     assert space.read("knowledge/a.md") == "one two three"

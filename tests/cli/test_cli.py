@@ -38,7 +38,10 @@ def test_exit_codes_aliases_and_the_root_on_either_side(space, capsys):
 
 
 def test_the_headless_side_never_loads_the_screen_libraries(space):
-    code = "import sys; from squadmem.cli.main import main; main(sys.argv[1:]); print({'textual', 'rich', 'watchdog', 'mcp'} & set(sys.modules))"
+    code = (
+        "import sys; from squadmem.cli.main import main; main(sys.argv[1:]); print({'textual', "
+        "'rich', 'watchdog', 'mcp'} & set(sys.modules))"
+    )
     for words in (["lookup", "web"], ["open", "web"], ["close", "web", "--journal", "j"]):
         assert subprocess.check_output(
             [sys.executable, "-c", code, "--root", space.root, *words], text=True

@@ -200,7 +200,8 @@ def test_a_usage_file_in_format_1_is_read(empty):
     empty.note("facts/a", 1)
     empty.write(
         ".squadmem/usage/m.json",
-        f'{{"format": 1, "folded": 9, "accesses": {{"knowledge/facts/a.md@{days_ago(1)}": [7, "2027-01-01"]}}}}',
+        f'{{"format": 1, "folded": 9, "accesses": '
+        f'{{"knowledge/facts/a.md@{days_ago(1)}": [7, "2027-01-01"]}}}}',
     )
     assert empty.json("decay")["notes"][0]["access_count"] == 7
 

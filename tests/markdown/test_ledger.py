@@ -12,7 +12,12 @@ from squadmem.markdown.text import one_line, typed
 from support import SAMPLES
 
 DAY = dt.date(2026, 7, 1)
-PIECES = ["## 2020-01-01", "### 2020-01-01 x", "# Status", "## Next", "---", "```", "```py", "~~~", "````", "- item", "1. one", "\\## x", "\\```", "<!-- c -->", "<<<<<<< x", "=======", "**Date:** 2020-01-01", "**Blockers:** x", "👩‍🔬", "ação", "word", "  ", "\t", "\n", "\n", "\n", "\n\n", "|", "#", "(x)", "—", "\r\n", "\x1b[31m", "\u2028"]  # fmt: skip
+PIECES = [
+    "## 2020-01-01", "### 2020-01-01 x", "# Status", "## Next", "---", "```", "```py", "~~~", "````",
+    "- item", "1. one", "\\## x", "\\```", "<!-- c -->", "<<<<<<< x", "=======",
+    "**Date:** 2020-01-01", "**Blockers:** x", "👩‍🔬", "ação", "word", "  ", "\t", "\n", "\n", "\n", "\n\n",
+    "|", "#", "(x)", "—", "\r\n", "\x1b[31m", "\u2028",
+]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join).map(typed)
 LEDGERS = [
     "",

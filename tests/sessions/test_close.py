@@ -150,7 +150,10 @@ def test_the_brief_has_its_own_line_and_nothing_from_other_times(demo):
 
 def test_earlier_decisions_age_in_the_brief_and_use_keeps_them(space):
     def entry(age, title, extra=""):
-        return f"## {days_ago(age)} — {title}\n\nThe fact of {title}. It has a second sentence that runs on for a good while, as these things do.\n\n**History:** {'long ago. ' * 20}{extra}\n\n"
+        return (
+            f"## {days_ago(age)} — {title}\n\nThe fact of {title}. It has a second sentence that runs "
+            f"on for a good while, as these things do.\n\n**History:** {'long ago. ' * 20}{extra}\n\n"
+        )
 
     path = "times/shop/web/memory/decisions.md"
     text = entry(100, "ancient") + entry(50, "older") + entry(21, "reversed") + entry(20, "middling")

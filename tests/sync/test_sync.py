@@ -237,7 +237,8 @@ def test_schedule_edits_only_its_own_block_and_its_lines_run(tmp_path, monkeypat
     fake = tmp_path / "bin/crontab"
     fake.parent.mkdir()
     fake.write_text(
-        f'#!/bin/sh\nif [ "$1" = -l ]; then cat {shlex.quote(str(table))}; else cat > {shlex.quote(str(table))}; fi\n'
+        f'#!/bin/sh\nif [ "$1" = -l ]; then cat {shlex.quote(str(table))}; '
+        f"else cat > {shlex.quote(str(table))}; fi\n"
     )
     fake.chmod(0o755)
     monkeypatch.setenv("PATH", f"{fake.parent}:{os.environ['PATH']}")

@@ -152,7 +152,8 @@ async def test_the_editor_opens_at_the_line_and_a_missing_one_is_a_notice(demo, 
         assert "was not found" in app.notices
         if os.name != "nt":
             (tmp_path / "vim").write_text(
-                f"#!{sys.executable}\nimport sys\nopen(sys.argv[2], 'a').write('\\n## Edited at ' + sys.argv[1])\n"
+                f"#!{sys.executable}\nimport sys\nopen(sys.argv[2], "
+                "'a').write('\\n## Edited at ' + sys.argv[1])\n"
             )
             (tmp_path / "vim").chmod(0o755)
             monkeypatch.setenv("EDITOR", str(tmp_path / "vim"))
@@ -185,3 +186,13 @@ async def test_the_welcome_screen_opens_a_demo_that_is_thrown_away():
         assert "Password reset is live" in app.text
         root = app.app.memory.workspace.root
     assert not root.exists()
+
+
+async def test_a_draft_in_format_1_is_read(space):
+    draft = (
+        '{"heading": "Close shop/web", "values": {"journal": "kept", "status": ""}, "base": {"status": ""}}'
+    )
+    space.write(".squadmem/local/drafts/close-shop-web-c783cd5ce.json", draft)
+    async with running(space, "shop/web") as app:
+        await app.press("c", "ctrl+s")
+    assert space.titles() == ["kept"]

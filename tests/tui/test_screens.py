@@ -127,7 +127,10 @@ async def test_a_filter_takes_letters_that_are_otherwise_keys(demo):
 async def test_hostile_text_is_inert_on_every_screen(space, size, monkeypatch):
     opened = []
     monkeypatch.setattr(webbrowser, "open", opened.append)
-    text = "[/b] list[str] [@click=app.quit]x <id> \x1b]0;t\x07 \x9b2J &#x202e; 東京 👩‍🔬 [f](file:///etc/passwd) [w](https://x.test)"
+    text = (
+        "[/b] list[str] [@click=app.quit]x <id> \x1b]0;t\x07 \x9b2J &#x202e; "
+        "東京 👩‍🔬 [f](file:///etc/passwd) [w](https://x.test)"
+    )
     space.write(
         "times/shop/web/memory/decisions.md", f"## 2020-01-01 — {text}\n\n{text}\n\n{'x' * 100_000}\n"
     )
@@ -137,7 +140,8 @@ async def test_hostile_text_is_inert_on_every_screen(space, size, monkeypatch):
     space.write("knowledge/[i]/[u].md", f"---\ntitle: '[/b]'\ncreated: 2020-01-01\n---\n{text}\n")
     space.write(
         ".plans/[b]/PROGRESS.md",
-        f"## Phase Tracker\n|#|Phase|Status|\n|1|{text}|Pending|\n## Resumption Contract\n**Next action:** {text}\n",
+        f"## Phase Tracker\n|#|Phase|Status|\n|1|{text}|Pending|\n## "
+        f"Resumption Contract\n**Next action:** {text}\n",
     )
     space.ok("add", "gotcha", "[/b] [bold]", "--squad", "web")
     async with running(space, "shop/web", size, notifications=True) as app:
@@ -188,7 +192,8 @@ async def test_only_a_web_page_or_a_workspace_file_opens(space, monkeypatch):
     monkeypatch.setattr(webbrowser, "open", opened.append)
     space.write(
         "times/shop/web/gotchas.md",
-        "## Links\n\n[outside](../../../../x.md) [handler](ssh://h) [page](https://x.test) [manual](CLAUDE.md)\n",
+        "## Links\n\n[outside](../../../../x.md) [handler](ssh://h) "
+        "[page](https://x.test) [manual](CLAUDE.md)\n",
     )
     async with running(space, "shop/web") as app:
         await app.press("4")

@@ -23,13 +23,38 @@ STAGE_ROLES = ("good", "primary", "warning", "muted")
 STAGE_NAMES = ("full", "summary", "one-liner", "archived")
 
 THEMES = (
-    Theme("squadmem", primary="#7aa2f7", secondary="#bb9af7", accent="#5fd7c3", warning="#e0af68", error="#f7768e", success="#9ece6a", foreground="#d3d9ee", background="#14161f", surface="#1c1f2b", panel="#272b3b"),
-    Theme("squadmem-light", primary="#2f5bb7", secondary="#7847bd", accent="#0b7a6d", warning="#95600a", error="#c02b48", success="#3f7318", foreground="#262a38", background="#fafaf7", surface="#efefea", panel="#e2e3df", dark=False),
-)  # fmt: skip
+    Theme(
+        "squadmem",
+        primary="#7aa2f7",
+        secondary="#bb9af7",
+        accent="#5fd7c3",
+        warning="#e0af68",
+        error="#f7768e",
+        success="#9ece6a",
+        foreground="#d3d9ee",
+        background="#14161f",
+        surface="#1c1f2b",
+        panel="#272b3b",
+    ),
+    Theme(
+        "squadmem-light",
+        primary="#2f5bb7",
+        secondary="#7847bd",
+        accent="#0b7a6d",
+        warning="#95600a",
+        error="#c02b48",
+        success="#3f7318",
+        foreground="#262a38",
+        background="#fafaf7",
+        surface="#efefea",
+        panel="#e2e3df",
+        dark=False,
+    ),
+)
 _MARKDOWN = {
-    "h1": "heading", "h2": "heading", "h3": "title", "h4": "title", "h5": "title", "h6": "title", "code": "code",
-    "item.bullet": "primary", "item.number": "primary", "block_quote": "muted", "hr": "faint", "link": "link",
-    "link_url": "link", "table.border": "faint", "table.header": "title",
+    "h1": "heading", "h2": "heading", "h3": "title", "h4": "title", "h5": "title", "h6": "title",
+    "code": "code", "item.bullet": "primary", "item.number": "primary", "block_quote": "muted", "hr": "faint",
+    "link": "link", "link_url": "link", "table.border": "faint", "table.header": "title",
 }  # fmt: skip
 
 

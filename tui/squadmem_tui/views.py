@@ -1,4 +1,4 @@
-"""What the panes show for each place in the tree. Building a view touches no widget, so it runs in a thread."""
+"""What the panes show for each place in the tree. Views touch no widget, so a thread builds them."""
 
 import datetime as dt
 from collections.abc import Iterable, Mapping, Sequence

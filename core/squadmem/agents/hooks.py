@@ -43,7 +43,8 @@ def _start(workspace: Workspace, session: str, cwd: Path, today: dt.date) -> str
     still_there = last and any(squad.name == last for squad in squads(workspace, last.partition("/")[0]))
     name = here.name if here else last if last and still_there else "stamper"
     end = (
-        f"\n`squadmem open {quoted(name)}` prints the whole brief, `squadmem lookup WORDS` searches all memory, "
+        f"\n`squadmem open {quoted(name)}` prints the whole brief, "
+        "`squadmem lookup WORDS` searches all memory, "
         "and /fechar-squad records a session.\n"
     )
     budget = min(LIMIT - len(end), workspace.settings.budget)

@@ -40,7 +40,10 @@ SquadName = Annotated[
 
 
 def build(workspace: Workspace, live: LiveIndex) -> MCPServer:
-    instructions = "The team's shared memory. Open a Squad before working on it, look up before a risky step, and close the session after."
+    instructions = (
+        "The team's shared memory. Open a Squad before working on it, "
+        "look up before a risky step, and close the session after."
+    )
     server = MCPServer("squadmem", instructions=instructions, version=__version__, log_level="WARNING")
 
     def tool(read_only: bool) -> Callable[[Callable[P, str]], None]:
@@ -79,7 +82,7 @@ def build(workspace: Workspace, live: LiveIndex) -> MCPServer:
 
     @tool(read_only=False)
     def open_squad(squad: SquadName) -> str:
-        """Get a Squad's brief: its manuals, state, latest decisions and gotchas. Call this before working on it.
+        """Get a Squad's brief: its manuals, state, latest decisions and gotchas. Call it before any work.
         The name "stamper" gives the view across all Squads. It writes only the Time's generated overview."""
         brief = open_brief(
             workspace, squad, dt.date.today(), min(workspace.settings.budget, MOST_CHARACTERS), "agent (MCP)"
@@ -91,7 +94,7 @@ def build(workspace: Workspace, live: LiveIndex) -> MCPServer:
     def lookup(
         query: str, limit: Annotated[int, Field(ge=1, le=MOST_HITS)] = 8, archive: bool = False
     ) -> str:
-        """Search all memory, in Portuguese or English, by keywords or a question. Call this before a risky step.
+        """Search all memory, in Portuguese or English, by keywords or a question, before a risky step.
         The query also takes "exact phrase", -word, kind:gotcha, squad:loja and since:2026-05.
         Gives JSON hits; pass an id to `show` for the whole text."""
         results = search(live.catch_up(), query, limit, dt.date.today(), archive=archive)
@@ -133,21 +136,22 @@ def build(workspace: Workspace, live: LiveIndex) -> MCPServer:
 
     @tool(read_only=False)
     def close_session(squad: SquadName, close: dict[str, Any]) -> str:
-        """Close the session on a Squad. Record only what will matter later. `close` takes these keys, all optional:
+        """Close the session on a Squad. Record only what will matter later. `close` has optional keys:
         {"status": "…", "in_progress": ["…"], "next": "…", "problems": ["…"], "journal": "…",
-        "decisions": [{"title": "…", "why": "…", "supersedes": "<id>"}], "gotchas": [{"title": "…", "detail": "…"}],
-        "stamper": "a note, if the session crossed Squads"}.
-        A key left out leaves its section alone, and an empty list clears it. Sending it twice adds nothing twice."""
+        "decisions": [{"title": "…", "why": "…", "supersedes": "<id>"}],
+        "gotchas": [{"title": "…", "detail": "…"}], "stamper": "a note, if the session crossed Squads"}.
+        A key left out leaves its section alone, and an empty list clears it.
+        Sending it twice adds nothing twice."""
         return write(lambda: plan_close(workspace, squad, close, dt.datetime.now().astimezone()))
 
     @tool(read_only=True)
     def resume_plan(plan: str = "") -> str:
-        """Get all that is needed to continue a plan: its contract, decisions, current phase and critical files."""
+        """Get what continues a plan: its contract, decisions, current phase and critical files."""
         return resume(workspace, find_suite(workspace, plan), min(workspace.settings.budget, MOST_CHARACTERS))
 
     @tool(read_only=False)
     def checkpoint_plan(plan: str, checkpoint: dict[str, Any]) -> str:
-        """Save where a plan stands, so that any session can continue it. `checkpoint` takes these keys, all optional:
+        """Save where a plan stands, so that any session can continue it. `checkpoint` has optional keys:
         phase, task, task_status, next_action (precise and imperative), blockers, watch_items (strings);
         conventions, critical_files (lists that replace the old ones); decisions (a list to add);
         complete (the number of a finished phase) with report (what it delivered)."""

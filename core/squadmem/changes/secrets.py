@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from squadmem.errors import SecretError
 
 _PATTERNS = {
-    "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|>|^.{0,40}: .{0,80}$){0,40}([A-Za-z0-9+/=]{20,})",
+    "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?>\s|\\n|>|^[\w-]{1,40}: .{0,80}$){0,40}+([A-Za-z0-9+/=]{20,})",
     "an AWS access key": r"\b(?:AKIA|ASIA)([A-Z0-9]{16})\b",
     "a GitHub token": r"\b(?:gh[pousr]_|github_pat_)(\w{30,})",
     "a GitLab token": r"\bglpat-([\w-]{20,})",

@@ -147,8 +147,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except (SquadmemError, OSError) as error:
-        say(
-            f"squadmem: {explain(error)}{' If it is safe to share, pass --allow-secrets.' * isinstance(error, SecretError)}"
-        )
+        override = " If it is safe to share, pass --allow-secrets." if isinstance(error, SecretError) else ""
+        say(f"squadmem: {explain(error)}{override}")
         return 1
     return code

@@ -186,7 +186,8 @@ def _export(parser: Parser) -> Run:
         if not arguments.dry_run:
             local.write_new(str(file), data)
         say(
-            f"{'Would write' if arguments.dry_run else 'Wrote'} {file}. On the other machine: squadmem plan import {file.name}"
+            f"{'Would write' if arguments.dry_run else 'Wrote'} {file}. "
+            f"On the other machine: squadmem plan import {file.name}"
         )
 
     return run

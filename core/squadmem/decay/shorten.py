@@ -32,8 +32,8 @@ _SENTENCE_END = re.compile(
     r"|(?P<end>[.!?]\s+(?=[^a-zà-ÿ])|[。！？]\s*)"
 )
 _PAST = re.compile(
-    r"\b(?:(?<!is )(?<!are )used to|previously|originally|at first|yesterday|last (?:week|month|year)|ontem|antigamente|"
-    r"inicialmente|costumava\w*|semana passada|mes passado)\b"
+    r"\b(?:(?<!is )(?<!are )used to|previously|originally|at first|yesterday|last (?:week|month|year)|"
+    r"ontem|antigamente|inicialmente|costumava\w*|semana passada|mes passado)\b"
 )
 _RULE = re.compile(r"\b(?:no longer|now|always|never|must|agora|sempre|nunca|devem?|nao \w+ mais)\b")
 _POINTER = re.compile(r"^(?:see|veja)\b.*\b(?:below|abaixo|a seguir)\W*$|:\W*$")

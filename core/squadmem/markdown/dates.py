@@ -21,7 +21,8 @@ def _pattern() -> re.Pattern[str]:
     )
     day, ordinal, dash = r"\d{1,2}", "(?:st|nd|rd|th|º|°)?", "[-‐‑–]"
     until = rf"(?:\s?[-–/]\s?{day})?"
-    time = r"(?:(?:T|,?\s(?:at\s|às\s)?)\d{1,2}[:h]\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m)?(?:Z|\s?UTC|\s?[-+]\d\d:?\d\d)?)?"
+    zone = r"(?:Z|\s?UTC|\s?[-+]\d\d:?\d\d)?"
+    time = r"(?:(?:T|,?\s(?:at\s|às\s)?)\d{1,2}[:h]\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m)?" + zone + ")?"
     forms = (
         rf"(?P<y1>\d{{4}})(?:{dash}|/|\.(?=\d\d\.\d\d)|年)(?P<m1>{day})(?:{dash}|[/.月])(?P<d1>{day})日?"
         rf"(?:\s?(?:/|–|\.\.|to|a)\s?\d{{4}}-\d\d-\d\d|[/–]{day}(?:-\d\d)?(?!\d))?",

@@ -12,7 +12,8 @@ MAX_HEADER = 64 * 1024
 # libyaml recurses once per nesting mark, and thousands of them would overflow the C stack.
 _MOST_NESTING = 1000
 _OPENING = re.compile(
-    r"\s{0,80}?^---[^\S\n]*\n(?=(?:[^\S\n]*+(?:(?:\x1b\[[0-9;]*m)?#.*)?\n)*+(?:---|[\"']?\w[\w .-]{0,60}[\"']?:(?:\s|$)))",
+    r"\s{0,80}?^---[^\S\n]*\n(?=(?:[^\S\n]*+(?:(?:\x1b\[[0-9;]*m)?#.*)?\n)*+"
+    r"(?:---|[\"']?\w[\w .-]{0,60}[\"']?:(?:\s|$)))",
     re.MULTILINE,
 )
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[^\S\n]*(?:\n|\Z)", re.MULTILINE)

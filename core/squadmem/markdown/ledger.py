@@ -15,7 +15,8 @@ from squadmem.markdown.text import clip, fold, one_line, slug
 _SEPARATORS = " \t—–-:|·,"
 _NEWEST_FIRST = (
     r"(recentes?|nov[ao]s?( entradas?)?|newest|latest|recent|new entries)\W+(\w+\W+){0,2}?"
-    r"(em cima|no topo|acima|primeiro|first|on top|at the top)|reverse.chronolog|cronologica (inversa|reversa)"
+    r"(em cima|no topo|acima|primeiro|first|on top|at the top)"
+    r"|reverse.chronolog|cronologica (inversa|reversa)"
 )
 _SUPERSEDES = re.compile(
     r"^(?:[-*] )?\*\*(?:Supersedes|Substitui)(?::\*\*|\*\*:)(.+)", re.MULTILINE | re.IGNORECASE

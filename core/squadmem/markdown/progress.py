@@ -90,7 +90,8 @@ def parse(text: str) -> Progress:
     for cells in rows[1:]:
         said = _plain(cells[column]) if len(cells) > column else ""
         known = re.search(
-            r"\b(?:(complete|done|conclu)\w*|(in.progress|em andamento)|(pending|pendente)|(blocked)|(skipped))\b",
+            r"\b(?:(complete|done|conclu)\w*|(in.progress|em andamento)|(pending|pendente)"
+            r"|(blocked)|(skipped))\b",
             said,
             re.I,
         )

@@ -10,7 +10,7 @@ from squadmem.markdown import blocks, progress
 from squadmem.markdown.progress import Phase
 from squadmem.markdown.text import one_line
 from squadmem.plans import critical
-from squadmem.plans.suite import Suite, file_in, find_suite, phase_folders
+from squadmem.plans.suite import Suite, find_suite, phase_folders
 from squadmem.workspace.root import Workspace
 
 TEXT_KEYS = ("phase", "task", "task_status", "next_action", "blockers", "watch_items")
@@ -25,7 +25,7 @@ def plan_checkpoint(workspace: Workspace, name: str | None, values: object, toda
         Planner(workspace),
         find_suite(workspace, name),
     )
-    path = file_in(workspace, suite.folder, "PROGRESS.md")
+    path = workspace.file_in(suite.folder, "PROGRESS.md")
     text = planner.read(path)
     suite = suite._replace(progress=progress.parse(text))
     fields = {key: value for key in TEXT_KEYS if (value := _text(request, key)) is not None}
@@ -53,7 +53,7 @@ def plan_checkpoint(workspace: Workspace, name: str | None, values: object, toda
         )
 
     notes, active = (
-        file_in(workspace, suite.folder, "PLAN-NOTES.md"),
+        workspace.file_in(suite.folder, "PLAN-NOTES.md"),
         list(suite.progress.lists["active_decisions"]),
     )
     for decision in decisions:
@@ -114,7 +114,7 @@ def _finished(request: Request, suite: Suite) -> Phase | None:
 
 
 def _complete(planner: Planner, suite: Suite, phase: Phase, report: str, text: str, today: dt.date) -> str:
-    path = file_in(planner.workspace, phase_folders(planner.workspace, suite)[phase.number], "REPORT.md")
+    path = planner.workspace.file_in(phase_folders(planner.workspace, suite)[phase.number], "REPORT.md")
     written = (
         planner.read(path) or f"# Phase {phase.number} — {phase.name}: report\n\nCompleted on {today}.\n"
     )
@@ -136,5 +136,8 @@ def _after(suite: Suite, finished: Phase) -> dict[str, str]:
             "task_status": "complete",
             "next_action": "None: the plan is complete.",
         }
-    action = f"{'Unblock' if following.status == 'BLOCKED' else 'Start'} phase {following.number}: {following.name}."
+    action = (
+        f"{'Unblock' if following.status == 'BLOCKED' else 'Start'} phase {following.number}: "
+        f"{following.name}."
+    )
     return {"phase": following.number, "task": "none", "task_status": "not started", "next_action": action}

@@ -3,7 +3,7 @@
 from squadmem.markdown import blocks, progress
 from squadmem.markdown.text import slug
 from squadmem.plans import critical
-from squadmem.plans.suite import Suite, file_in, phase_folders
+from squadmem.plans.suite import Suite, phase_folders
 from squadmem.workspace import local
 from squadmem.workspace.root import Workspace
 
@@ -58,7 +58,7 @@ def _own_files(workspace: Workspace, suite: Suite) -> list[tuple[str, str]]:
         (suite.folder, "PREAMBLE.md", ""),
         *([(folders[previous.number], "REPORT.md", "")] if previous else []),
     ]
-    parts = {file_in(workspace, folder, name): part for folder, name, part in wanted}
+    parts = {workspace.file_in(folder, name): part for folder, name, part in wanted}
     found = []
     for file in critical.read(workspace, suite, [path for path in parts if workspace.exists(path)]):
         title, part = file.name.removeprefix(suite.folder + "/"), parts[file.name]
@@ -79,7 +79,10 @@ def resume(workspace: Workspace, suite: Suite, budget: int | None = None) -> str
             fence = "`" * (3 + max((n for n in range(9) if "`" * (2 + n) in file.text), default=0))
             sections.append((f"Critical file: {file.name}", f"{fence}\n{file.text.rstrip()}\n{fence}"))
 
-    text = f"# Resuming {suite.name}\n\n{suite.done} of {len(suite.progress.phases)} phases are done. The plan is in {suite.folder}/.\n"
+    text = (
+        f"# Resuming {suite.name}\n\n{suite.done} of {len(suite.progress.phases)} phases are done. "
+        f"The plan is in {suite.folder}/.\n"
+    )
     # The order is also the priority, but every later file keeps room to be named.
     named = [len(f"\n## {title}\n\n{_CUT}\n") for title, _ in sections]
     for n, (title, body) in enumerate(sections):

@@ -63,15 +63,10 @@ def _number(text: str) -> str:
     return match[1] if match else ""
 
 
-def file_in(workspace: Workspace, folder: str, name: str) -> str:
-    """The path of a suite's file, in whatever capitals it was saved."""
-    return f"{folder}/{next((found for found in workspace.names(folder) if found.lower() == name.lower()), name)}"
-
-
 def suites(workspace: Workspace) -> list[Suite]:
     folder, found = plans_folder(workspace), []
     for name in workspace.names(folder):
-        path = file_in(workspace, f"{folder}/{name}", "PROGRESS.md")
+        path = workspace.file_in(f"{folder}/{name}", "PROGRESS.md")
         if workspace.exists(path):
             try:
                 found.append(Suite(name, f"{folder}/{name}", progress.parse(workspace.read(path).text)))
@@ -145,7 +140,10 @@ def plan_new(
     topics = [topic for phase in phases if (topic := one_line(typed(phase)))] or ["work"]
     planner.typed["phases"] = "\n".join(topics)
     owner = f"**Squad:** {find_squad(workspace, squad).name}\n\n" if squad else ""
-    text = f"# PROGRESS — {name}\n\n{owner}## Phase Tracker\n\n| # | Phase | Status | Report |\n|---|---|---|---|\n"
+    text = (
+        f"# PROGRESS — {name}\n\n{owner}## Phase Tracker\n\n| # | Phase "
+        "| Status | Report |\n|---|---|---|---|\n"
+    )
     for number, topic in enumerate(topics, 1):
         status, cell = "In Progress" if number == 1 else "Pending", topic.replace("|", "\\|")
         text += f"| {number:02} | {cell} | {progress.STATUSES[status]} {status} | — |\n"

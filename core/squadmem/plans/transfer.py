@@ -38,7 +38,8 @@ def _members(data: bytes) -> dict[str, bytes]:
             members = [info for info in archive.infolist() if not info.is_dir()]
             if len(members) > MOST_FILES or sum(info.file_size for info in members) > MAX_FILE:
                 raise SquadmemError(
-                    f"The zip holds more than {MOST_FILES:,} files or {MAX_FILE >> 20} MB, which no plan does."
+                    f"The zip holds more than {MOST_FILES:,} files or {MAX_FILE >> 20} MB, "
+                    "which no plan does."
                 )
             files = {}
             for info in members:

@@ -81,7 +81,7 @@ class Index:
         self._guarded(lambda db: self._refresh(db, progress))
 
     def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Run queries on one consistent view. The first call refreshes; later ones leave that to the caller."""
+        """Run queries on one consistent view. Only the first call refreshes the index by itself."""
 
         def consistent(db: sqlite3.Connection) -> T:
             if not self._filled:
@@ -159,7 +159,8 @@ class Index:
             db.execute("BEGIN IMMEDIATE")
             with db:
                 update(db, self.workspace, found, started, not same_order, progress)
-            # Only now, since the log would write the first build twice. If a rival is in the way, it will do it.
+            # Only now, since the log would write the first build twice. If a rival is in the way, it will do
+            # it.
             with contextlib.suppress(sqlite3.OperationalError):
                 db.execute("PRAGMA journal_mode = WAL")
         self._filled = True

@@ -116,7 +116,7 @@ class Scorer:
 
 
 def timeliness(date: dt.date | None, period: Period | None) -> float:
-    """A factor that favours the period named, and a little the days after it, when things get written down."""
+    """Favours the period named, and a little the days after it, when things get written down."""
     if not date or not period:
         return 1.0
     first = dt.date(max(1, period.year or date.year), period.month, 1).toordinal()

@@ -53,13 +53,17 @@ class Vocabulary:
             return {}
         roots = [stem[:length] for length in range(_SHORTEST_ROOT, len(stem))]
         query = f"""SELECT word, entries FROM words WHERE english BETWEEN ?1 AND ?1 || 'zz'
-                    OR english IN ({", ".join("?" * len(roots))}) ORDER BY entries DESC LIMIT {_MOST_FORMS // 2}"""
+                    OR english IN ({", ".join("?" * len(roots))})
+                    ORDER BY entries DESC LIMIT {_MOST_FORMS // 2}"""
         return {
             other: entries for other, entries in self.db.execute(query, (stem, *roots)) if other not in _STOP
         }
 
     def completions(self, start: str) -> dict[str, int]:
-        query = "SELECT word, entries FROM words WHERE word > ?1 AND word < ?1 || char(1114111) ORDER BY entries DESC LIMIT ?2"
+        query = (
+            "SELECT word, entries FROM words WHERE word > ?1 AND word < ?1 || "
+            "char(1114111) ORDER BY entries DESC LIMIT ?2"
+        )
         return dict(self.db.execute(query, (start, _MOST_FORMS // 2)))
 
     def nearest(self, word: str) -> list[str]:

@@ -65,7 +65,10 @@ class _Rows:
             reading, known = Reading([], [Problem(path, 1, "its name is not UTF-8", "Rename it.")]), True
         old = {}
         if known:
-            query = "SELECT id, n, title_tokens, body_tokens, body FROM entries JOIN texts USING (n) WHERE path = ?"
+            query = (
+                "SELECT id, n, title_tokens, body_tokens, "
+                "body FROM entries JOIN texts USING (n) WHERE path = ?"
+            )
             old = {row[0]: row[1:] for row in db.execute(query, (path,))}
             for table in ("entries", "notes", "problems"):
                 db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
@@ -134,7 +137,8 @@ class _Rows:
             self.db.execute("DELETE FROM words")
             changes = self.db.execute("SELECT term, doc FROM fts_words").fetchall()
         self.db.executemany(
-            "INSERT INTO words VALUES(?, ?, ?, ?) ON CONFLICT(word) DO UPDATE SET entries = entries + excluded.entries",
+            "INSERT INTO words VALUES(?, ?, ?, "
+            "?) ON CONFLICT(word) DO UPDATE SET entries = entries + excluded.entries",
             ((word, change, *words.stems(word)) for word, change in changes),
         )
         self.db.executemany(
@@ -147,7 +151,10 @@ class _Rows:
 
 
 _BOOKKEEPING = frozenset(
-    "title name created date access_count pinned restored decay_stage decay_original decay_check decay_created".split()
+    (
+        "title name created date access_count pinned restored decay_stage "
+        "decay_original decay_check decay_created"
+    ).split()
 )
 
 

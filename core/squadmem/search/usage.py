@@ -35,7 +35,8 @@ def key(memory_id: str, date: dt.date | str | None) -> str:
 
 def _machine(workspace: Workspace) -> str:
     host = os.uname().nodename if hasattr(os, "uname") else os.environ.get("COMPUTERNAME", "")
-    return f"{slug(host.partition('.')[0], 24) or 'machine'}-{zlib.crc32(os.fsencode(workspace.root)) & 0xFFFF:04x}"
+    place = zlib.crc32(os.fsencode(workspace.root)) & 0xFFFF
+    return f"{slug(host.partition('.')[0], 24) or 'machine'}-{place:04x}"
 
 
 def _logs(workspace: Workspace, prefix: str = "") -> list[str]:

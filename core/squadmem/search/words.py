@@ -15,18 +15,20 @@ _PARTS = re.compile(" \x01([^\x02]*)\x02")
 _LONGEST = 64
 
 ENGLISH_STOP = frozenset(
-    """a about after again all also am an and any are as at be because been before being between both but by can
-    could d did didn do does doesn doing don during each for from had has have having he her here hers him his how i
-    if in into is isn it its just ll m me might more most my no nor not of on once only or other our over own re s
-    same shall she should so some such t than that the their them then there these they this those through to too
-    under until us ve very was wasn we were what when where which while who whom whose why will with would you
-    your according done ever kind kinds likely many mention mentioned much often""".split()
+    """a about after again all also am an and any are as at be because been before being between
+    both but by can could d did didn do does doesn doing don during each for from had has have
+    having he her here hers him his how i if in into is isn it its just ll m me might more most my
+    no nor not of on once only or other our over own re s same shall she should so some such t than
+    that the their them then there these they this those through to too under until us ve very was
+    wasn we were what when where which while who whom whose why will with would you your according
+    done ever kind kinds likely many mention mentioned much often""".split()
 )
 PORTUGUESE_STOP = frozenset(
-    """a ao aos aquela aquele as ate com como da das de dela dele depois do dos e ela elas ele eles em entre era essa
-    esse esta estao este eu foi foram ha isso isto ja mais mas me mesmo meu minha muito na nao nas nem no nos nossa
-    nosso num numa o onde os ou para pela pelas pelo pelos por porque pra qual quais quando quanto que quem se sao
-    sem ser seu sobre sua tambem tem ter um uma voce""".split()
+    """a ao aos aquela aquele as ate com como da das de dela dele depois do dos e ela elas ele eles
+    em entre era essa esse esta estao este eu foi foram ha isso isto ja mais mas me mesmo meu minha
+    muito na nao nas nem no nos nossa nosso num numa o onde os ou para pela pelas pelo pelos por
+    porque pra qual quais quando quanto que quem se sao sem ser seu sobre sua tambem tem ter um uma
+    voce""".split()
 )
 _IRREGULAR = """become became, begin began begun, break broke broken, bring brought, build built, buy bought,
     catch caught, child children, choose chose chosen, come came, draw drew drawn, drive drove driven,

@@ -84,7 +84,8 @@ def refresh(planner: Planner, time: str, new: Squad | None = None, reader: Reade
     if old != text and not is_generated(old):
         planner.keep = True
         planner.notices.append(
-            f"{path} is generated, and held text that squadmem did not write. That text is kept for good in the "
+            f"{path} is generated, and held text that squadmem did not write. "
+            "That text is kept for good in the "
             "history: `squadmem history` lists it, and `squadmem history N` prints it."
         )
 

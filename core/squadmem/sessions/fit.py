@@ -1,4 +1,4 @@
-"""Fitting a brief into its budget: the least valuable part shrinks first, and the end says what is missing."""
+"""Fitting a brief into its budget: the least valuable shrinks first, and the end says what is missing."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -43,7 +43,7 @@ def _closed_at(workspace: Workspace, path: object) -> float | None:
 
 
 def mark_open(workspace: Workspace, session: str | None, squad: str | None, today: dt.date) -> None:
-    """Note that a session runs, and the Squad it opened. With no id it is the newest running session, if any."""
+    """Note that a session runs, and the Squad it opened. With no id, the newest running one, if any."""
     running = (name for name in _files(workspace) if not local.load(workspace, name).get("ended"))
     if name := _file(session) if session else next(running, None):
         opened = _opened(local.load(workspace, name))

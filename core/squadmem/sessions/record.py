@@ -98,10 +98,6 @@ def _add_note(
     _add_file(planner, f"knowledge/{folder}/{_file_name(title)}.md", values, body)
 
 
-def stamper_index(workspace: Workspace) -> str:
-    return f"{STAMPER}/{next((name for name in workspace.names(STAMPER) if name.lower() == 'memory.md'), 'MEMORY.md')}"
-
-
 def add_stamper(planner: Planner, kind: str, title: str, body: str, today: dt.date) -> None:
     """Plan a note for Stamper and its line in MEMORY.md."""
     if kind not in STAMPER_TYPES:
@@ -117,7 +113,10 @@ def add_stamper(planner: Planner, kind: str, title: str, body: str, today: dt.da
     if path := _add_file(
         planner, f"{STAMPER}/{kind}_{dated}{_file_name(title).replace('-', '_')}.md", values, body
     ):
-        index, label = stamper_index(planner.workspace), re.sub(r"([\[\]])", r"\\\1", clip(title, 80))
+        index, label = (
+            planner.workspace.file_in(STAMPER, "MEMORY.md"),
+            re.sub(r"([\[\]])", r"\\\1", clip(title, 80)),
+        )
         text = planner.read(index)
         gap = "\n" if text and not text.endswith("\n") else ""
         planner.write(index, f"{text}{gap}- [{label}]({path.rpartition('/')[2]}) — {description}\n")

@@ -37,7 +37,8 @@ def plan_undo(workspace: Workspace, number: int | None = None) -> ChangeSet:
     if not untouched:
         if all(map(is_generated, planner.changed())):
             raise SquadmemError(
-                f"Nothing is left of change {number} to undo: it was undone already, or its text was replaced."
+                f"Nothing is left of change {number} to undo: "
+                "it was undone already, or its text was replaced."
             )
         for time in sorted(times):
             aggregate.refresh(planner, time)
@@ -55,5 +56,6 @@ def _refuse_if_in_use(planner: Planner, number: int) -> None:
             path not in removed and kind_of(path) != "l1" for path in Walk(planner.workspace).paths(folder)
         ):
             raise SquadmemError(
-                f"Change {number} made {folder}, which has been written in since. Undo the later changes first."
+                f"Change {number} made {folder}, which has been written in since. "
+                "Undo the later changes first."
             )

@@ -104,7 +104,10 @@ def exchange(repo: Repo, job: Job, share_usage: bool = False, fetch: bool = True
         if not target or target == upstream:
             break
         if job.unattended and (others := _unpublished_others(repo, upstream, target)):
-            held = f"Not pushed: unpushed commits here also change {others[0]}. Push them yourself, or run `squadmem sync`."
+            held = (
+                f"Not pushed: unpushed commits here also change {others[0]}. "
+                "Push them yourself, or run `squadmem sync`."
+            )
             return report.then(Report(notices=(held,)))
         try:
             if not job.dry_run:
@@ -193,7 +196,8 @@ def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tupl
     if blocked:
         remedy = "Run `squadmem sync`" if all(map(repo.is_memory, blocked)) else "Commit or stash it"
         raise SquadmemError(
-            f"{min(blocked)} has uncommitted changes, and the remote changed it too. Nothing was changed. {remedy}."
+            f"{min(blocked)} has uncommitted changes, and the remote changed it too. "
+            f"Nothing was changed. {remedy}."
         )
     notices += () if job.dry_run else _move(repo, job.actor, head, mine, target, chosen)
     return target, Report(

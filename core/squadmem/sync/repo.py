@@ -107,7 +107,8 @@ class Repo:
         # A branch cut from main tracks main, and git itself would not push it there.
         if tracked != branch and git.ask(self.top, "config", "push.default") not in ("upstream", "tracking"):
             raise SquadmemError(
-                f"{branch} tracks {name}/{tracked}, which has another name. Run `git push -u {name} {branch}` to give it "
+                f"{branch} tracks {name}/{tracked}, which has another name. "
+                f"Run `git push -u {name} {branch}` to give it "
                 f"a branch of its own, or `git config push.default upstream` to push to {tracked}."
             )
         return Remote(name, tracked)

@@ -54,7 +54,10 @@ def merge_file(path: str, sides: Sides) -> tuple[bytes | None, str]:
         return (
             ours.encode(text),
             lost
-            and f"Two sessions changed the same part of STATE. The later close stayed; this is the other text.\n\n{lost}",
+            and (
+                "Two sessions changed the same part of STATE. The later close stayed; "
+                f"this is the other text.\n\n{lost}"
+            ),
         )
     merged = (merge_ledger if kind in LEDGER_KINDS else merge_lines)(base.text, ours.text, theirs.text)
     if merged is None:
@@ -107,7 +110,8 @@ class Merge:
                 conflicts.append(path)
         if conflicts:
             raise ConflictError(
-                f"{', '.join(conflicts[:10])}: changed in the same place here and on the remote. Nothing was changed. "
+                f"{', '.join(conflicts[:10])}: changed in the same place here and on the remote. "
+                "Nothing was changed. "
                 "Commit it, run `git pull --no-rebase`, resolve the conflict, then sync again."
             )
         self.staging.put(self.files, modes)

@@ -6,7 +6,7 @@ import sys
 
 
 def use_utf8() -> None:
-    """Call first thing. Python fixes its file name encoding at start-up, so another one means starting again."""
+    """Call first. Python fixes its file name encoding at start-up, so changing it means starting again."""
     if sys.getfilesystemencoding() != "utf-8":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):

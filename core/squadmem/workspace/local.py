@@ -33,7 +33,7 @@ def write_new(real: str, data: bytes, mode: int | None = None) -> None:
 
 
 def save(workspace: Workspace, name: str, value: object) -> None:
-    """Replace a local JSON file, all or nothing. It does not wait for the disk: drafts are saved on each key."""
+    """Replace a local JSON file, all or nothing. It does not wait for the disk, so a key can afford it."""
     real = place(workspace, name)
     staged = f"{real}.{os.urandom(4).hex()}.tmp"
     try:

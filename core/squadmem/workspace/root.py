@@ -26,10 +26,11 @@ class Workspace:
 
     @property
     def settings_file(self) -> str:
-        """In whatever capitals it was saved, since macOS and Windows would find it too."""
-        if os.path.lexists(self._prefix + settings.FILE) or not self.root.is_dir():
-            return settings.FILE
-        return next((name for name in os.listdir(self.root) if name.lower() == settings.FILE), settings.FILE)
+        return (
+            settings.FILE
+            if os.path.lexists(self._prefix + settings.FILE)
+            else self.file_in("", settings.FILE)
+        )
 
     @property
     def settings(self) -> settings.Settings:
@@ -87,9 +88,14 @@ class Workspace:
     def names(self, folder: str) -> list[str]:
         """What a folder holds, sorted. Nothing, if it cannot be listed."""
         try:
-            return sorted(os.listdir(self.locate(folder)))
+            return sorted(os.listdir(self.locate(folder) if folder else self.root))
         except (OSError, UnreadableError):
             return []
+
+    def file_in(self, folder: str, name: str) -> str:
+        """The path of a file in whatever capitals it was saved, as macOS and Windows would find it."""
+        saved = next((other for other in self.names(folder) if other.lower() == name.lower()), name)
+        return f"{folder}/{saved}" if folder else saved
 
     def relative(self, place: str | os.PathLike[str]) -> str | None:
         """The path of a place on disk, or None if it lies outside."""

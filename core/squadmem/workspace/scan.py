@@ -24,7 +24,7 @@ def unpack(packed: bytes | None) -> list[Signature]:
 
 
 def is_settled(file: Signature, scanned_at: int) -> bool:
-    """A file changed within one tick of the disk's clock may change again unseen, so it must be read again."""
+    """A file changed within one tick of the disk's clock may change again unseen, so it is read again."""
     tick = 2_000_000_000 if file[3] % 10_000_000 == 0 else 30_000_000
     return abs(scanned_at - max(file[3], min(file[2], scanned_at + tick))) >= tick
 

@@ -60,7 +60,7 @@ class Watcher(events.FileSystemEventHandler):
     def version(self) -> int | None:
         """A number that differs once anything has changed, even a moment ago. None if that is not known.
 
-        With inotify, events arrive late but in order, so it touches each watched folder and waits to hear of that.
+        With inotify, events arrive late but in order, so it touches each folder and waits to hear of that.
         """
         with self._asking:
             watched = self._watched

@@ -79,7 +79,8 @@ class BrowseScreen(PlaceScreen):
         self.squadmem.settle()
         if left := drafts.everything(self.memory.workspace):
             self.app.notify(
-                f"Left unsaved: {'; '.join(draft.heading for draft in left)}. Open the same form to go on, or press D to read it."
+                f"Left unsaved: {'; '.join(draft.heading for draft in left)}. "
+                "Open the same form to go on, or press D to read it."
             )
         self.set_interval(60, self.git.look)  # A commit or a fetch changes no file that is watched.
 

@@ -204,7 +204,10 @@ class DecayScreen(PlaceScreen):
                 f"{memory.size:9,}",
                 (f" of {budget:,}", "muted"),
             )
-        figures = f"{(memory.age or 0) + self.ahead:4}d {memory.accesses:3}× {curve.salience(memory.accesses):4.1f}  "
+        figures = (
+            f"{(memory.age or 0) + self.ahead:4}d {memory.accesses:3}× "
+            f"{curve.salience(memory.accesses):4.1f}  "
+        )
         start, end = (paint.STAGE_NAMES[stage] for stage in (row.start, row.end))
         brief = ("" if memory.sizes else "brief only: ", "secondary")
         return paint.spans(
@@ -230,8 +233,10 @@ class DecayScreen(PlaceScreen):
         if not row or not memory or not self._reader:
             set_title(self.before, "How it works", "")
             self.before.say(
-                "A note goes from full to summary, one-liner and archive as it ages, and each access slows that. Its original is always kept. "
-                "Ledgers are never rewritten: an old decision's stage only sets how much of it the brief carries."
+                "A note goes from full to summary, one-liner and archive as it ages, "
+                "and each access slows that. Its original is always kept. "
+                "Ledgers are never rewritten: "
+                "an old decision's stage only sets how much of it the brief carries."
             )
             return
         set_title(
@@ -334,7 +339,8 @@ class DecayScreen(PlaceScreen):
         today = forecast.outcome(self.forecasts.notes, preset)
         counts = today.counts
         text = (
-            f"As of today, {plural(today.moving, 'note')} will move: {counts['summary']:,} to a summary, {counts['oneliner']:,} to a one-liner "
+            f"As of today, {plural(today.moving, 'note')} will move: "
+            f"{counts['summary']:,} to a summary, {counts['oneliner']:,} to a one-liner "
             f"and {counts['archived']:,} to the archive. Every original is kept, and u undoes the whole run."
         )
         app.push_screen(

@@ -92,7 +92,8 @@ class HealthScreen(PlaceScreen):
         if item:
             alert = None if self.used.has_focus else self.alerts.current
             self.text.show_markdown(
-                f"> {item.detail}\n>\n> {alert.remedy if alert else 'Use slows its ageing.'}\n\n{memory.markdown() if memory and memory.body else ''}",
+                f"> {item.detail}\n>\n> {alert.remedy if alert else 'Use slows its ageing.'}\n\n"
+                f"{memory.markdown() if memory and memory.body else ''}",
                 item,
             )
         else:

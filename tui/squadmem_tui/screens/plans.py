@@ -12,7 +12,7 @@ from squadmem.markdown import progress
 from squadmem.markdown.progress import Phase
 from squadmem.model import Memory
 from squadmem.plans.resume import faults, resume
-from squadmem.plans.suite import Suite, file_in, find_suite, phase_folders, suites
+from squadmem.plans.suite import Suite, find_suite, phase_folders, suites
 from squadmem.workspace.reader import Reader
 from squadmem_tui import paint
 from squadmem_tui.screens.base import screen_class
@@ -127,7 +127,8 @@ class PlansScreen(PlaceScreen):
         )
         if not suite:
             self.contract.say(
-                "A plan keeps long work resumable: its contract says what to do next, in any session on any machine."
+                "A plan keeps long work resumable: its contract says what to do next, "
+                "in any session on any machine."
             )
             return
         if self._shown != suite.name and suite.current:
@@ -181,7 +182,7 @@ class PlansScreen(PlaceScreen):
         if self._phase_files and (self.phases.has_focus or self.files.has_focus):
             return self._phase_files[0]
         workspace = self.memory.workspace
-        return Reader(workspace).memory(file_in(workspace, self._suite().folder, "PROGRESS.md"))
+        return Reader(workspace).memory(workspace.file_in(self._suite().folder, "PROGRESS.md"))
 
     def _suite(self) -> Suite:
         if not self.suites.current:

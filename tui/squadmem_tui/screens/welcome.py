@@ -46,7 +46,10 @@ class WelcomeScreen(Screen[None]):
             yield self.rows
 
     def on_mount(self) -> None:
-        about = "Your coding agents' memory, as Markdown in git: a tree of Times (teams) and their Squads, each with its state, decisions and gotchas."
+        about = (
+            "Your coding agents' memory, as Markdown in git: a tree of Times (teams) and their Squads, "
+            "each with its state, decisions and gotchas."
+        )
         self.page.show(
             lambda: [
                 paint.spans(

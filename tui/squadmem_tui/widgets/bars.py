@@ -47,7 +47,7 @@ class Bar(Widget):
 
 
 class KeyBar(Bar):
-    """The screen's main keys, which can also be clicked. The last ones give way when it is narrow, but never help."""
+    """The screen's main keys, which can be clicked. Where it is narrow the last give way, but never help."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -13,7 +13,7 @@ class Lines(ScrollView, can_focus=True, inherit_bindings=False):
     ground = Style()  # The widget's own style, which is slow to work out for every line.
 
     def set_length(self, lines: int) -> None:
-        """Setting `virtual_size` lays the whole screen out again, which only a pane of automatic height needs."""
+        """Setting `virtual_size` lays the screen out again, which only a pane of automatic height needs."""
         if lines != self.virtual_size.height:
             if self.styles.is_auto_height:
                 self.virtual_size = Size(0, lines)

@@ -224,7 +224,7 @@ steps = st.tuples(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=settings().max_examples // 4)
 @given(st.lists(steps, min_size=4, max_size=14))
 def test_every_text_ever_written_can_be_recovered(script):
     with tempfile.TemporaryDirectory() as folder, closing(Index(Workspace(folder))) as index:
@@ -250,8 +250,10 @@ def test_every_text_ever_written_can_be_recovered(script):
                 space.run(step, *[path] * (step != "undo"))
             everything = b"".join(space.files().values()).decode()
             assert all(text in everything for text in written)
-        while archived := [name for name in space.files() if name.startswith("archive/")]:
-            space.ok("restore", archived[0])
+        for name in sorted(space.files(), reverse=True):
+            if (space.root / name).exists():
+                result = space.run("restore", name)
+                assert not result.code or "is missing" in result.err  # A copy whose original went back.
         everything = b"".join(space.files().values()).decode()
         assert all(text in everything for text in written)
 

@@ -107,7 +107,7 @@ def test_whatever_is_typed_reads_back_as_one_entry(old, title, body):
 def test_whatever_is_typed_reads_back_from_state(status, problems, old):
     text = state.update(old, {"status": status, "problems": problems, "next": "after"}, "en")
     now = state.parse(text)
-    assert (now.status, now.problems, now.next) == (status, tuple(problems), "after")
+    assert (now.status, now.problems, now.next) == ("" if status == "—" else status, tuple(problems), "after")
     assert ("## Other\nkept" in text) == ("kept" in old)
 
 

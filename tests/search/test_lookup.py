@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from squadmem.demo import dated
-from squadmem.search import aside, candidates, update
+from squadmem.search import aside, candidates, update, words
 from squadmem.search.index import Index, cache_file
 from squadmem.search.lookup import lookup
 from squadmem.search.query import parse
@@ -79,12 +79,12 @@ def test_corrections_are_told_and_a_real_word_is_left_alone(filled):
 
 
 def test_filters_work_alike_as_words_and_as_flags(demo):
-    for words, flags in (
+    for typed, flags in (
         (["kind:gotcha"], ["--kind", "gotcha"]),
         (["squad:loja"], ["--squad", "loja"]),
         ([f"since:{days_ago(9)}"], ["--since", days_ago(9)]),
     ):
-        assert demo.found("mail", *words) == demo.found("mail", *flags) != demo.found("mail")
+        assert demo.found("mail", *typed) == demo.found("mail", *flags) != demo.found("mail")
     assert {(hit["kind"], hit["squad"]) for hit in demo.json("lookup", "kind:gotcha squad:frontend")} == {
         ("gotcha", "produto/loja/frontend")
     }
@@ -250,3 +250,9 @@ def test_a_large_refresh_runs_in_a_child_process(demo, monkeypatch):
 )
 def test_what_was_not_understood_is_said(filled, query, remark):
     assert remark in filled.run("lookup", query).err
+
+
+@given(st.text("aZéÉçßµªº.,!1_", min_size=1, max_size=5))
+def test_the_quick_way_to_tokenise_agrees_with_the_full_one(chunk):
+    whole, parts = words.split(chunk)
+    assert words.tokens(chunk).split() == whole + parts

@@ -59,7 +59,7 @@ def parse(text: str, path: str, order: str | None = None) -> Note:
         re.match(r"\d{1,9}", values.get("access_count", "")),
         slug(values.get("decay_stage", "")).replace("-", ""),
     )
-    restored = dates.find(values.get("restored", ""))
+    restored = dates.find(values["restored"]) if "restored" in values else None
     ageing = Ageing(
         int(count[0]) if count else 0,
         slug(values.get("pinned", "")) in ("true", "yes", "on", "1", "sim"),

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable
 
 _ACCENTS = re.compile("[\u0300-\u036f]+")
+_WORD = re.compile(r"[^\W_]+")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,32}m")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
@@ -18,7 +19,7 @@ def fold(text: str) -> str:
 
 
 def slug(text: str, limit: int = 80) -> str:
-    return "-".join(re.findall(r"[^\W_]+", fold(text[: limit * 4])))[:limit].strip("-")
+    return "-".join(_WORD.findall(fold(text[: limit * 4])))[:limit].strip("-")
 
 
 def one_line(text: str) -> str:

@@ -69,9 +69,9 @@ class Index:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.memo: dict[str, object] = {}  # Derived from the rows, and emptied when they change.
-        self._file = cache_file(workspace)
         self._db: sqlite3.Connection | None = None
         self._lock = threading.RLock()
+        self._file = cache_file(workspace)
         self._generation = None
         self._filled = False
         self._accesses = 0.0, Counter[str]()
@@ -116,6 +116,8 @@ class Index:
             if self._db:
                 self._db.close()
             self._db, self._filled, self._generation = None, False, None
+
+    __del__ = close
 
     def _guarded(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """A damaged index is deleted and built again. One that cannot be stored lives in memory."""

@@ -44,6 +44,7 @@ _ENDINGS = (
     ("encia", "ência"), ("ancias", "ância"), ("ancia", "ância"), ("aveis", "ável"), ("avel", "ável"),
     ("iveis", "ível"), ("ivel", "ível"), ("ais", "al"), ("eis", "el"), ("ns", "m"),
 )  # fmt: skip
+_PLAIN_ENDINGS = tuple(end for end, _ in _ENDINGS)
 
 
 @cache
@@ -76,8 +77,9 @@ class _Chunks(dict[str, str]):
     """Most chunks recur, so each is analysed once, and the rest of tokenising runs at C speed."""
 
     def __missing__(self, chunk: str) -> str:
-        if chunk.isascii() and chunk.isalpha() and chunk.islower():
-            found = chunk[:_LONGEST]
+        bare = chunk.rstrip(".,;:!?")
+        if bare.isalpha() and bare[1:].islower() and (bare.isascii() or max(bare) <= "ÿ"):  # One plain word.
+            found = chunk if chunk.isascii() and chunk == bare.lower()[:_LONGEST] else fold(bare)[:_LONGEST]
         else:
             whole, parts = split(chunk)
             found = " ".join(whole) + (f" \x01{' '.join(parts)}\x02" if parts else "")
@@ -111,7 +113,9 @@ def stems(word: str) -> tuple[str, str]:
     """The English and the Portuguese stem."""
     if not word.isalpha():
         return word, word
-    accented = next((word[: -len(end)] + new for end, new in _ENDINGS if word.endswith(end)), word)
+    accented = word
+    if word.endswith(_PLAIN_ENDINGS):
+        accented = next(word[: -len(end)] + new for end, new in _ENDINGS if word.endswith(end))
     return _stemmer("english").stemWord(_BASE_FORM.get(word, word)), fold(
         _stemmer("portuguese").stemWord(accented)
     )

@@ -181,3 +181,9 @@ def test_a_record_in_format_1_is_read(space):
     space.write(".squadmem/local/history/000002", head + "\none two three2")
     space.ok("undo")
     assert space.read("knowledge/a.md") == "one two three"
+
+
+def test_local_state_stays_out_of_git_after_a_torn_first_write(empty):
+    empty.write(".squadmem/local/.gitignore", "")
+    empty.ok("init")
+    assert empty.git("status", "--porcelain") == "?? squadmem.toml"

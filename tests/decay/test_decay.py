@@ -5,7 +5,7 @@ import tempfile
 from contextlib import closing
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from squadmem.changes.apply import commit
@@ -225,6 +225,7 @@ steps = st.tuples(
 
 
 @settings(max_examples=settings().max_examples // 4)
+@example([("decay", 0, 1), ("copy", 0, 0), ("undo", 0, 0), ("header", 0, 48), ("decay", 0, 2)])
 @given(st.lists(steps, min_size=4, max_size=14))
 def test_every_text_ever_written_can_be_recovered(script):
     with tempfile.TemporaryDirectory() as folder, closing(Index(Workspace(folder))) as index:
@@ -313,3 +314,14 @@ def test_a_summary_never_keeps_half_a_procedure():
         f"Failover is manual. Follow these steps:\n\n{steps}\n**Warning:** fence the old primary first."
     )
     assert summary == "Failover is manual.\n\n**Warning:** fence the old primary first."
+
+
+def test_an_ignored_note_is_not_published_through_its_original(empty):
+    empty.git("init", "-q")
+    empty.write(".gitignore", "knowledge/private/\n")
+    empty.note("private/my [pay] day", 20)
+    empty.note("facts/public", 200)
+    empty.ok("decay", "--apply")
+    assert [
+        path.rpartition("/")[2] for path in empty.git("ls-files", "-o", "--exclude-standard").split("\n")
+    ] == [".gitignore", "public.md"]

@@ -192,6 +192,7 @@ def test_no_query_is_a_syntax_error(filled):
         "NOT",
         "NEAR",
         "kind:",
+        '"" kind:plan ',
         "since:",
         "since:0000",
         "in:",

@@ -1,6 +1,6 @@
 """A change set: every write, planned as data against the bytes that it expects to find."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError, UnreadableError
@@ -46,6 +46,7 @@ class Planner:
         self.notices: list[str] = []
         self.typed: dict[str, str] = {}
         self.keep = False
+        self.reserved: Collection[str] = ()  # Paths that no new file may take, though nothing is there.
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes | None] = {}
         self._like: dict[str, str] = {}
@@ -77,7 +78,7 @@ class Planner:
     def free_path(self, path: str, separator: str = "-") -> str:
         """`path`, or the first numbered name beside it that nothing uses."""
         stem, extension, number = path[:-3], path[-3:], 1
-        while self._after.get(path) is not None or self.workspace.exists(path):
+        while self._after.get(path) is not None or self.workspace.exists(path) or path in self.reserved:
             number += 1
             path = f"{stem}{separator}{number}{extension}"
         return path

@@ -1,6 +1,7 @@
 """Change sets that shorten, archive, regrow, restore and pin notes. No text is ever dropped."""
 
 import datetime as dt
+import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -40,17 +41,38 @@ def plan_decay(
     index.refresh()
     notes = forecast.notes(index, today, usage.read(workspace).counts)
     owners = Counter(note.original for note in notes)
+    # A note whose original is missing must not come to point at another note's.
+    planner.reserved = {row.original for row in forecast.note_rows(index).values()}
     notes = [note for note in notes if note.id not in leave and note.original not in leave]
     for note in notes:
         start, end = note.move(preset)
         if start != end and not _is_alias(workspace, note.id):
             _move(planner, note, STAGES[end], end == note.floor, owners[note.original] == 1)
+    _keep_private(planner)
     moved = forecast.outcome(notes, preset).moving
     if save_preset and preset != workspace.settings.preset:
         path = workspace.settings_file
         planner.write(path, settings.with_preset(planner.read(path), preset))
     fold_usage(planner)
     return planner.done(f"Decay ({preset.name}): {plural(moved, 'note')} moved")
+
+
+def _keep_private(planner: Planner) -> None:
+    """A note that git ignores must not be published through its archived original."""
+    from squadmem.workspace import git
+
+    copies, root = (
+        {edit.like: edit.path for edit in planner.done("").edits if edit.like},
+        planner.workspace.root,
+    )
+    private = git.ignored(root, list(copies)) if copies and git.top(root) else set()
+    if private:
+        names = (
+            re.sub(r"([\[\]*?\\ ])", r"\\\1", copies[path].removeprefix("archive"))
+            for path in sorted(private)
+        )
+        rules = planner.read("archive/.gitignore") or "# Originals of notes that git ignores.\n/.gitignore\n"
+        planner.write("archive/.gitignore", "\n".join([rules.rstrip("\n"), *names, ""]))
 
 
 def _is_alias(workspace: Workspace, path: str) -> bool:
@@ -118,6 +140,10 @@ def _regrow(planner: Planner, path: str, original: str, sole_owner: bool) -> Non
         planner.put(original, None)
 
 
+def _owners(rows: dict[str, forecast.NoteRow], original: str) -> int:
+    return sum(row.original == original for row in rows.values())
+
+
 def _find(index: Index, name: str) -> tuple[forecast.NoteRow, dict[str, forecast.NoteRow]]:
     """A note by its path, by the path it had before it was archived, or by a unique end of either."""
     index.refresh()
@@ -155,9 +181,7 @@ def plan_restore(index: Index, name: str, today: dt.date) -> ChangeSet:
             raise SquadmemError(
                 f"The original of {path}, {row.original}, is missing. Bring it back from git first."
             )
-        _regrow(
-            planner, path, row.original, sum(other.original == row.original for other in rows.values()) == 1
-        )
+        _regrow(planner, path, row.original, _owners(rows, row.original) == 1)
     if row.date:
         planner.write(path, header.update(planner.read(path), {"restored": today.isoformat()}))
     return planner.done(f"Restore {path}")
@@ -170,12 +194,7 @@ def plan_pin(index: Index, name: str, pinned: bool = True) -> ChangeSet:
         raise SquadmemError(f"{row.path} is archived. Run `squadmem restore {row.path}` first.")
     planner = Planner(index.workspace)
     if pinned and row.original in rows and row.original.startswith("archive/"):
-        _regrow(
-            planner,
-            row.path,
-            row.original,
-            sum(other.original == row.original for other in rows.values()) == 1,
-        )
+        _regrow(planner, row.path, row.original, _owners(rows, row.original) == 1)
     if pinned != bool(row.pinned):
         planner.write(row.path, header.update(planner.read(row.path), {"pinned": "true" if pinned else None}))
     return planner.done(f"{'Pin' if pinned else 'Unpin'} {row.path}")

@@ -66,10 +66,3 @@ def stretches(text: str, marks: Iterable[tuple[int, int]]) -> list[tuple[str, bo
 
 def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def wiki_links(text: str) -> list[str]:
-    """The targets of `[[target]]`, `[[target|label]]` and `[[target#part]]`."""
-    return list(
-        dict.fromkeys(t.strip() for t in re.findall(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]", text))
-    )

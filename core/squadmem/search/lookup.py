@@ -2,7 +2,7 @@
 
 import datetime as dt
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from squadmem.model import Memory
@@ -60,50 +60,65 @@ def lookup(
             remarks.append(f"No Squad with memory is called {asked.squads[0]!r}.")
         wanted = max(40, 2 * limit)
         numbers = candidates(db, asked, found, totals["entries"], wanted)
-        if not numbers and asked.phrases and asked.chunks[-1].endswith("?"):  # A question may misquote.
+        if not numbers and asked.phrases and "".join(asked.chunks).endswith("?"):  # A question may misquote.
             numbers = candidates(db, asked._replace(phrases=()), found, totals["entries"], wanted)
         if not numbers and asked.archive == "without":
             older = candidates(db, asked._replace(archive="only"), found, totals["entries"], wanted)
             held = f"Nothing active matches, but the archive has {len(older)}. Add in:archive."
             return Results([], remarks + [held] * bool(older))
 
-        rows = f"SELECT {COLUMNS}, title_tokens, body_tokens FROM entries JOIN texts USING (n) WHERE n IN "
-        scored = []
-        for row in db.execute(f"{rows}({', '.join(map(str, numbers))})").fetchall():
-            memory = memory_of(row)
-            relevance, complete = scorer.score(row[9], row[10])
-            exact = scorer.exact(memory.title, memory.body)
-            # In a whole question some words are only manner of speech, so having them all proves little.
-            tier = 2 * exact + (complete and found.keywords)
-            memory = _active_note(db, memory)
-            nudge = _nudge(memory, today, squad, accesses)
-            scored.append(
-                (tier, (relevance + 0.01) * timeliness(memory.date, asked.period) * nudge, memory, row[7])
-            )
-        scored.sort(key=lambda item: (item[2].date or dt.date.min, item[2].id), reverse=True)
-        scored.sort(key=lambda item: item[:2], reverse=True)
-
-        step, lowest = (
-            max((item[1] for item in scored), default=0.0),
-            min((item[0] for item in scored), default=0),
+        ranked = _rank(
+            db, numbers, asked, scorer, found.keywords, lambda memory: _nudge(memory, today, squad, accesses)
         )
-        ranked: dict[str, tuple[float, Memory, str]] = {}
-        for tier, relevance, memory, body in scored:
-            ranked.setdefault(memory.id, (relevance + (tier - lowest) * step, memory, body))
-        replaced = successors(index, db)
-        hits = []
-        for memory_id, (score, _, _) in zip(
+        replaced, hits = successors(index, db), []
+        # Each place keeps its score, so that scores still fall where a successor moved up.
+        for memory_id, place in zip(
             _successors_first(list(ranked), replaced)[:limit], ranked.values(), strict=False
         ):
-            _, memory, body = ranked[memory_id]
-            snippet, archived = scorer.snippet(body), memory.path.startswith("archive/")
-            marks = scorer.marks(memory.title), scorer.marks(snippet)
-            hits.append(Hit(memory, score, snippet, archived, replaced.get(memory.id), *marks))
-        if found.literals and found.keywords and hits and scored[0][0] < 2 and not asked.unfinished:
+            memory, snippet = ranked[memory_id].memory, scorer.snippet(ranked[memory_id].body)
+            archived, marks = memory.path.startswith("archive/"), map(scorer.marks, (memory.title, snippet))
+            hits.append(Hit(memory, place.score, snippet, archived, replaced.get(memory.id), *marks))
+        exact = any(place.tier > 1 for place in ranked.values())
+        if found.literals and found.keywords and hits and not exact and not asked.unfinished:
             remarks.append(f"Nothing has {found.literals[0]} just so; these have parts of it.")
         return Results(hits, remarks)
 
     return index.read(answer)
+
+
+class _Ranked(NamedTuple):
+    tier: int  # Two for each name that it holds exactly, and one for having all the words.
+    score: float
+    memory: Memory
+    body: str  # What matched: for a shortened note, perhaps its original.
+
+
+def _rank(
+    db: sqlite3.Connection,
+    numbers: set[int],
+    asked: Query,
+    scorer: Scorer,
+    keywords: bool,
+    nudge: Callable[[Memory], float],
+) -> dict[str, _Ranked]:
+    """The candidates by id, best first."""
+    rows = f"SELECT {COLUMNS}, title_tokens, body_tokens FROM entries JOIN texts USING (n) WHERE n IN "
+    scored = []
+    for row in db.execute(f"{rows}({', '.join(map(str, numbers))})").fetchall():
+        matched = memory_of(row)
+        relevance, complete = scorer.score(row[9], row[10])
+        # In a whole question some words are only manner of speech, so having them all proves little.
+        tier = 2 * scorer.exact(matched.title, matched.body) + (complete and keywords)
+        memory = _active_note(db, matched)
+        score = (relevance + 0.01) * timeliness(memory.date, asked.period) * nudge(memory)
+        scored.append(_Ranked(tier, score, memory, matched.body))
+    scored.sort(
+        key=lambda one: (one.tier, one.score, one.memory.date or dt.date.min, one.memory.id), reverse=True
+    )
+    step, ranked = max((one.score for one in scored), default=0.0), dict[str, _Ranked]()
+    for one in scored:
+        ranked.setdefault(one.memory.id, one._replace(score=one.score + (one.tier - scored[-1].tier) * step))
+    return ranked
 
 
 def _nudge(memory: Memory, today: dt.date | None, squad: str | None, accesses: Mapping[str, int]) -> float:

@@ -17,8 +17,10 @@ def place(workspace: Workspace, name: str) -> str:
             f"{LOCAL}/{name}", "is behind a link", f"Remove the link; {LOCAL} is made again."
         )
     os.makedirs(os.path.dirname(real), exist_ok=True)
-    with contextlib.suppress(FileExistsError), open(workspace.locate(LOCAL) + "/.gitignore", "xb") as file:
-        file.write(b"*\n")
+    ignore = os.path.join(workspace.root, LOCAL, ".gitignore")
+    if not os.path.lexists(ignore) or not os.lstat(ignore).st_size:  # A full disk can leave it empty.
+        with open(ignore, "wb") as file:
+            file.write(b"*\n")
     return real
 
 

@@ -81,7 +81,7 @@ class Page(Lines):
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         self._draw(width)
-        return len(self._strips)
+        return min(len(self._strips), viewport.height * 3 // 5)
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._draw())

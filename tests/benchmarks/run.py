@@ -195,7 +195,7 @@ def tui(root, writer):
         terminal.idle()
         big = (root / "times" / BIG_SQUAD).exists()
         if big:
-            yield "TUI move to a Squad of 2,000 entries, worst", max(keys(terminal, "kjkjkj")[::2])
+            yield "TUI move to a Squad of 2,000 entries, read ahead", max(keys(terminal, "kjkjkj")[::2])
         keys(terminal, ["/", SQUAD, "\r"])
         yield "TUI move to another Squad, p95", p95(keys(terminal, "kkkjjj" * 6))
         for key in "kkkjjj" * 10:  # As a held key repeats.
@@ -203,6 +203,10 @@ def tui(root, writer):
             terminal.quiet(0)
             time.sleep(0.03)
         yield "TUI lag after holding an arrow key", terminal.quiet()
+        if big:
+            keys(terminal, ["/", "time3/squad25", "\r", *"jjjj", "/", BIG_SQUAD])
+            yield "TUI jump to that Squad from the palette, not read ahead", keys(terminal, "\r")[0]
+            keys(terminal, ["/", SQUAD, "\r"])
 
         times = []
         for query in writer.queries(8):
@@ -224,7 +228,7 @@ def tui(root, writer):
         terminal.quiet(6)  # Any notice has gone by now.
         yield (
             "TUI decay preset or look-ahead, p95",
-            p95(keys(terminal, ["\x1b[C", "\x1b[C", "\x1b[C", "l"] * 6)),
+            p95(keys(terminal, ["\x1b[C", "\x1b[C", "\x1b[C", "l"] * 10)),
         )
         yield "TUI peak MB", terminal.megabytes()
 

@@ -16,8 +16,9 @@ class GitState:
         self.screen, self.said = screen, ""
 
     def _say(self, said: str) -> None:
-        self.said = said
-        self.screen.show_header()
+        if said != self.said:
+            self.said = said
+            self.screen.show_header()
 
     def look(self) -> None:
         workspace = self.screen.memory.workspace

@@ -27,16 +27,20 @@ _LABEL = re.compile(
 _BECAUSE = re.compile(r"\b(?:because|so that|porque|pois|para que|para evitar)\b", re.IGNORECASE)
 # The first alternatives step over spans that must stay whole; the last one is a sentence's end.
 _SENTENCE_END = re.compile(
-    r"`[^`]{0,500}`|\[\[[^\]]{0,300}\]\]|\[[^\]]{0,300}\]\([^)]{0,900}\)|\([^()]{0,200}\)|\*\*[^*]{1,300}\*\*|\"[^\"]{1,300}\""
-    r"|\b(?i:e\.g|i\.e|etc|vs|sr|sra|dr|dra|mr|mrs|ms|ex|p\.ex|approx|aprox|no|n|fig|av|jan|feb|fev|apr|abr|jun|jul|aug|sept?|oct|nov|dec|dez|[a-z])\."
-    r"|(?P<end>[.!?]\s+(?=[^a-zà-ÿ])|[。！？]\s*)"
+    r"`[^`]{0,500}`|\[\[[^\]]{0,300}\]\]|\[[^\]]{0,300}\]\([^)]{0,900}\)|\([^()]{0,200}\)"
+    r"|\*\*[^*]{1,300}\*\*|\"[^\"]{1,300}\"|\.\s+(?=[^a-zà-ÿ])|!\s+|\?\s+|。\s*|！\s*|？\s*"
+)
+_ABBREVIATED = re.compile(
+    r"\b(?:etc|vs|sra?|dra?|mrs?|ms|ex|app?rox|no|fig|av|jan|fe[bv]|a[pb]r|ju[nl]|aug|sept?|oct|nov|de[cz]"
+    r"|[a-z])\.$",
+    re.IGNORECASE,
 )
 _PAST = re.compile(
     r"\b(?:(?<!is )(?<!are )used to|previously|originally|at first|yesterday|last (?:week|month|year)|"
     r"ontem|antigamente|inicialmente|costumava\w*|semana passada|mes passado)\b"
 )
 _RULE = re.compile(r"\b(?:no longer|now|always|never|must|agora|sempre|nunca|devem?|nao \w+ mais)\b")
-_POINTER = re.compile(r"^(?:see|veja)\b.*\b(?:below|abaixo|a seguir)\W*$|:\W*$")
+_POINTER = re.compile(r"(?:See|Veja)\b.{0,100}\b(?:below|abaixo|a seguir)\W*$")
 SHORT = 160  # No summary is made of a text that is this short already.
 
 
@@ -50,6 +54,7 @@ class _Unit(NamedTuple):
     prose: bool
 
 
+@lru_cache(maxsize=256)
 def _role(label: str) -> int | None:
     name = slug(label)
     return next((role for role, pattern in _LABELS if re.match(pattern, name)), None)
@@ -57,7 +62,12 @@ def _role(label: str) -> int | None:
 
 def _sentences(text: str) -> list[str]:
     bullet = blocks.BULLET.match(text)
-    ends = [m.end() for m in _SENTENCE_END.finditer(text, bullet.end() if bullet else 0) if m["end"]]
+    ends = [
+        match.end()
+        for match in _SENTENCE_END.finditer(text, bullet.end() if bullet else 0)
+        if match[0][0] in ".!?。！？"
+        and not _ABBREVIATED.search(text, max(0, match.start() - 6), match.start() + 1)
+    ]
     return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True) if start < end]
 
 
@@ -112,9 +122,14 @@ def _units(body: str) -> tuple[str, list[_Unit], list[str]]:
     return title, units, under
 
 
+def _is_pointer(sentence: str) -> bool:
+    """It only leads to what follows."""
+    return sentence.rstrip(" \n*").endswith(":") or bool(_POINTER.match(sentence))
+
+
 def _fact(units: list[_Unit], title: str) -> _Unit | None:
     """The first sentence, unless a label marks another or the note opens by telling its past."""
-    prose = [unit for unit in units if unit.prose and not _POINTER.search(fold(unit.text[-100:]))]
+    prose = [unit for unit in units if unit.prose and not _is_pointer(unit.text)]
     best = min((unit.role for unit in prose), key=(_FACT, _PLAIN, _REASON, _HISTORY).index, default=None)
     equals = [unit for unit in prose if unit.role == best]
     if not equals or not _PAST.search(fold(equals[0].text)):

@@ -133,7 +133,14 @@ class _Rows:
         new = "SELECT n, title_tokens, body_tokens FROM texts WHERE n > ?"
         self.db.execute(f"INSERT INTO fts(rowid, title, body) {new}", (self.first,))
         changes = sorted((word, change) for word, change in self.holding.items() if change)
+        indexes = []
         if self.recount:
+            # Sorting once into fresh indexes is quicker than keeping them in order row by row.
+            indexes = self.db.execute(
+                "SELECT name, sql FROM sqlite_master WHERE name GLOB 'words_*'"
+            ).fetchall()
+            for name, _ in indexes:
+                self.db.execute(f"DROP INDEX {name}")
             self.db.execute("DELETE FROM words")
             changes = self.db.execute("SELECT term, doc FROM fts_words").fetchall()
         self.db.executemany(
@@ -145,6 +152,8 @@ class _Rows:
             "DELETE FROM words WHERE word = ? AND entries <= 0",
             [(word,) for word, change in changes if change < 0],
         )
+        for _, statement in indexes:
+            self.db.execute(statement)
         totals = ((self.entries, "entries"), (self.length, "length"), (1, "generation"))
         self.db.executemany("UPDATE meta SET value = value + ? WHERE key = ?", totals)
         words.chunks.clear()

@@ -152,4 +152,5 @@ def _successors_first(ids: list[str], replaced: dict[str, str]) -> list[str]:
 
 def similar(index: Index, text: str, kind: str, limit: int = 4) -> list[Hit]:
     """Earlier entries of one kind, from any Squad, that resemble one being typed."""
-    return lookup(index, Query(chunks=tuple(text[:1000].split()), kinds=(kind,), unfinished=True), limit).hits
+    hits = lookup(index, Query(chunks=tuple(text[:1000].split()), kinds=(kind,), unfinished=True), limit).hits
+    return [hit for hit in hits if hit.score > hits[0].score / 4]

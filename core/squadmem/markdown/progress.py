@@ -81,7 +81,8 @@ def _field(text: str, label: str, span: tuple[int, int]) -> re.Match[str] | None
 
 
 def _value(match: re.Match[str] | None) -> str:
-    return blocks.unescape(re.sub(r"[^\S\n]*\n {0,2}", "\n", match[1]).strip()) if match else ""
+    lines = match[1].split("\n") if match else []
+    return blocks.unescape("\n".join(re.sub("^ {1,2}", "", line).rstrip() for line in lines).strip())
 
 
 def parse(text: str) -> Progress:

@@ -1,5 +1,7 @@
 """The errors that users see. Each message says what happened and what to do next."""
 
+NO_MCP = "The MCP server needs the mcp extra: install squadmem again as `squadmem[mcp]`."
+
 
 class SquadmemError(Exception):
     """A refusal or a failure that changed nothing."""

@@ -20,9 +20,9 @@ from squadmem.workspace import settings
 from squadmem.workspace.layout import STAMPER, home_of
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
-from squadmem.workspace.scan import scan
+from squadmem.workspace.scan import memory_paths
 from squadmem.workspace.settings import Preset
-from squadmem.workspace.tree import squads
+from squadmem.workspace.tree import squads, times
 from squadmem.workspace.walk import Walk
 
 UNUSED_DAYS, CROWDED = 60, 100
@@ -71,7 +71,7 @@ def check(index: Index) -> list[Problem]:
     """Every doubtful or unreadable file, with the line, the cause and the remedy."""
     index.refresh()
     walk = Walk(index.workspace)
-    scan(walk)
+    memory_paths(walk)  # For what the walk has to skip.
     rows = forecast.note_rows(index)
     return [
         *(
@@ -94,12 +94,8 @@ def brief_sizes(
     workspace: Workspace, today: dt.date, preset: Preset | None = None
 ) -> Iterator[tuple[str, int]]:
     """Each Squad's brief, in characters, before any cut to the budget."""
-    everyone = squads(workspace)
-    for time in (squad for squad in everyone if squad.is_time):
-        members, briefs = (
-            [squad for squad in everyone if squad.time == time.name],
-            Briefs(Reader(workspace), today, preset),
-        )
+    for _, members in times(workspace):
+        briefs = Briefs(Reader(workspace), today, preset)
         yield from ((squad.name, briefs.of(squad, members, 1 << 40).full_size) for squad in members)
 
 

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from squadmem.decay import forecast
+from squadmem.decay import forecast, shorten
 from squadmem.decay.forecast import Standing
+from squadmem.model import STAGES, Memory
 from squadmem.search import usage
-from squadmem.sessions.brief import LATEST_DECISIONS
+from squadmem.sessions.brief import LATEST_DECISIONS, at_stage
+from squadmem.workspace.reader import Reader
 from squadmem.workspace.settings import Preset
 from squadmem_tui.memory import OpenMemory
 
@@ -30,6 +32,17 @@ ORDERS: dict[str, Callable[[Row], Any]] = {
 def _moves(memories: list[Standing], preset: Preset, ahead: int, order: str) -> list[Row]:
     moves = ((memory, memory.move(preset, ahead)) for memory in memories)
     return sorted((Row(memory, *move) for memory, move in moves if move[0] != move[1]), key=ORDERS[order])
+
+
+def text_after(row: Row, memory: Memory, reader: Reader) -> str:
+    """What a reader would see of this memory once it has moved."""
+    stage = STAGES[row.end]
+    if not row.memory.sizes:
+        left_out = "*The brief leaves it out. It stays in its ledger, and search still finds it.*"
+        return at_stage(memory, stage) or left_out
+    if stage == "archived":
+        return "*It moves to `archive/`, whole. Search finds it with `in:archive`, and `r` restores it.*"
+    return shorten.at_stage((reader.original(memory) or memory).body, stage, memory.title)
 
 
 class Forecasts:

@@ -65,10 +65,8 @@ def main() -> int:
         # Indexing runs in a thread, and must hand the interpreter back to the screen quickly.
         sys.setswitchinterval(0.0005)
         app = SquadmemApp(workspace, squad and squad.name, cleanup)
-        for name in (
-            "SIGHUP",
-            "SIGTERM",
-        ):  # Closing the terminal still removes the demo and remembers the place.
+        # Closing the terminal still removes the demo and remembers the place.
+        for name in ("SIGHUP", "SIGTERM"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), lambda *_: sys.exit(1))
         app.run()

@@ -11,7 +11,7 @@ from typing import Any
 
 from squadmem.changes import request
 from squadmem.changes.changeset import ChangeSet, Planner
-from squadmem.errors import SquadmemError
+from squadmem.errors import NO_MCP, SquadmemError
 from squadmem.markdown.text import checksum
 from squadmem.workspace.root import Workspace
 
@@ -46,9 +46,7 @@ def plan_install(
             "Agents run `squadmem`, which is not on the PATH. Install it with pipx or `uv tool install`."
         )
     if install and not importlib.util.find_spec("mcp"):
-        planner.notices.append(
-            "The MCP server needs the mcp extra: install squadmem again as `squadmem[mcp]`."
-        )
+        planner.notices.append(NO_MCP)
     return planner.done(f"{'Install' if install else 'Uninstall'} agent wiring: {', '.join(agents)}")
 
 

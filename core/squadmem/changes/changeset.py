@@ -86,8 +86,12 @@ class Planner:
     def changed(self) -> list[str]:
         return [path for path, data in self._after.items() if data != self._before[path]]
 
-    def done(self, title: str, routine: bool = False) -> ChangeSet:
-        edits = tuple(
+    def edits(self) -> tuple[Edit, ...]:
+        return tuple(
             Edit(path, self._before[path], self._after[path], self._like[path]) for path in self.changed()
         )
-        return ChangeSet(title, edits, tuple(self.notices), self.typed, self.keep, routine and not self.keep)
+
+    def done(self, title: str, routine: bool = False) -> ChangeSet:
+        return ChangeSet(
+            title, self.edits(), tuple(self.notices), self.typed, self.keep, routine and not self.keep
+        )

@@ -1,6 +1,7 @@
 """Checking the JSON that scripts and agents send, so that a typo is an error and not a silent loss."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -13,9 +14,7 @@ def load(data: bytes, source: str) -> object:
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found = dict(pairs)
         if len(found) < len(pairs):
-            repeated = next(
-                key for key, value in pairs if found[key] is not value or [k for k, _ in pairs].count(key) > 1
-            )
+            repeated = next(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
             raise SquadmemError(f"{source} has the key {repeated!r} twice. Keep one.")
         return found
 

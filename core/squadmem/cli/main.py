@@ -130,9 +130,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         None,
     )
     name = "" if at is None else ALIASES.get(words[at], words[at])
-    if (
-        name == "lookup"
-    ):  # `-word` excludes a word, and the space keeps argparse from taking it for an option.
+    if name == "lookup":
+        # `-word` excludes a word, and the space keeps argparse from taking it for an option.
         words = [f" {word}" if re.match(r"-(?!h$)[^-]", word) else word for word in words]
     try:
         arguments = build_parser([name] if name in COMMANDS else []).parse_args(words)

@@ -6,7 +6,7 @@ import sys
 
 from squadmem.cli.console import out, say
 from squadmem.cli.options import Arguments, Parser, Run, read_input, workspace_of, write, writes
-from squadmem.errors import SquadmemError, explain
+from squadmem.errors import NO_MCP, SquadmemError, explain
 from squadmem.markdown.text import one_line
 
 
@@ -67,9 +67,7 @@ def hook_command(parser: Parser) -> Run:
 def mcp_command(parser: Parser) -> Run:
     def run(arguments: Arguments) -> None:
         if not importlib.util.find_spec("mcp"):
-            raise SquadmemError(
-                "The MCP server needs the mcp extra: install squadmem again as `squadmem[mcp]`."
-            )
+            raise SquadmemError(NO_MCP)
         from squadmem.agents.server import serve
 
         serve(workspace_of(arguments))

@@ -177,8 +177,8 @@ def _sizes(index: Index, sources: Iterable[NoteRow]) -> dict[str, tuple[int, int
 def decisions(index: Index, today: dt.date, counts: Counter[str], latest: int) -> list[Standing]:
     """The decisions that age in a brief: all but each Squad's `latest`."""
     query = (
-        "SELECT id, title, date, "
-        "squad FROM entries WHERE kind = 'decision' AND date IS NOT NULL ORDER BY date DESC, n DESC"
+        "SELECT id, title, date, squad FROM entries "
+        "WHERE kind = 'decision' AND date IS NOT NULL ORDER BY date DESC, n DESC"
     )
     found, seen = [], Counter[str]()
     for memory_id, title, day, squad in index.read(lambda db: db.execute(query).fetchall()):

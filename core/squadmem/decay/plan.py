@@ -17,15 +17,13 @@ from squadmem.model import STAGES, OnProgress
 from squadmem.search import usage
 from squadmem.search.index import Index
 from squadmem.workspace import local, settings
-from squadmem.workspace.layout import home_of
+from squadmem.workspace.layout import has_tail, home_of
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import Preset
 from squadmem.workspace.tree import unknown
 
 DUE_DAYS = 30
-_UNMARK: dict[str, str | None] = dict.fromkeys(
-    ("decay_stage", "decay_original", "decay_check", "decay_created")
-)
+_UNMARK: dict[str, str | None] = dict.fromkeys(note_text.DECAY_KEYS)
 
 
 def fold_usage(planner: Planner) -> None:
@@ -61,10 +59,8 @@ def _keep_private(planner: Planner) -> None:
     """A note that git ignores must not be published through its archived original."""
     from squadmem.workspace import git
 
-    copies, root = (
-        {edit.like: edit.path for edit in planner.done("").edits if edit.like},
-        planner.workspace.root,
-    )
+    copies = {edit.like: edit.path for edit in planner.edits() if edit.like}
+    root = planner.workspace.root
     private = git.ignored(root, list(copies)) if copies and git.top(root) else set()
     if private:
         names = (
@@ -152,10 +148,7 @@ def _find(index: Index, name: str) -> tuple[forecast.NoteRow, dict[str, forecast
     found = [row for row in active if name in (row.path, row.original)] or (
         [rows[name]] if name in rows else []
     )
-    tail = "/" + name.removesuffix(".md") + ".md"
-    found = found or [
-        row for row in (*active, *forecast.archived(rows)) if f"/{home_of(row.path)}".endswith(tail)
-    ]
+    found = found or [row for row in (*active, *forecast.archived(rows)) if has_tail(row.path, name)]
     # An edited note and its original, archived together, are one note.
     found = [row for row in found if not any(other.original == row.path for other in found)]
     if len(found) > 1:

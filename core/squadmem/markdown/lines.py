@@ -29,12 +29,6 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     ]
 
 
-def added(old: str, new: str) -> list[tuple[int, str]]:
-    """The lines of `new` that `old` lacks, with their numbers."""
-    known = set(old.split("\n"))
-    return [(number, line) for number, line in enumerate(new.split("\n"), 1) if line not in known]
-
-
 def merge_lines(base: str, ours: str, theirs: str) -> str | None:
     """Both sides' changes, or None where they changed the same lines differently."""
     if ours == base or theirs in (base, ours):

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from squadmem.markdown import blocks, ledger, state
-from squadmem.markdown.lines import added, merge_lines
+from squadmem.markdown.lines import merge_lines
 
 
 class _Block(NamedTuple):
@@ -33,7 +33,8 @@ def _union(base: str, ours: str, theirs: str) -> str:
     """A merge of free text that never fails: where the sides collide, both stay."""
     merged = merge_lines(base, ours, theirs)
     if merged is None:
-        merged = _join([ours, *(line + "\n" for _, line in added(f"{base}\n{ours}", theirs))])
+        known = set(f"{base}\n{ours}".split("\n"))
+        merged = _join([ours, *(line + "\n" for line in theirs.split("\n") if line not in known)])
     return merged
 
 

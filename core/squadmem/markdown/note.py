@@ -10,6 +10,8 @@ from squadmem.markdown.dates import DATE_REMEDY, Dates
 from squadmem.markdown.text import checksum, clip, slug
 from squadmem.model import STAGES, Problem
 
+DECAY_KEYS = ("decay_stage", "decay_original", "decay_check", "decay_created")
+
 
 class Ageing(NamedTuple):
     """What a note's header says about its decay."""

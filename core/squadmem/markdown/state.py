@@ -99,10 +99,10 @@ def _split_comments(text: str) -> tuple[str, list[str]]:
 def parse(text: str, order: str | None = None) -> State:
     found = {key: "" if body == _EMPTY else body for key, body in bodies(text).items()}
     status = found.get("status", "") if found else _first_paragraph(text)
-    line = _LAST_SESSION.search(text, 0, preamble_end(text))
+    preamble = text[: preamble_end(text)]
     # Without our line, people date the title or write "updated ...".
-    dated = line or re.search(
-        r"^# .*\d{4}.*|^.{0,20}(?:updated|atualiza).*", text[: preamble_end(text)], re.I | re.M
+    dated = _LAST_SESSION.search(preamble) or re.search(
+        r"^# .*\d{4}.*|^.{0,20}(?:updated|atualiza).*", preamble, re.I | re.M
     )
     date = Dates(text, order).find(dated[0]) if dated else None
     return State(

@@ -75,8 +75,8 @@ def candidates(db: sqlite3.Connection, query: Query, found: Terms, total: int, w
     def newest(dates: str) -> None:
         lacking = "n NOT IN (SELECT rowid FROM fts WHERE fts MATCH ?)" if unwanted else "? IS NOT NULL"
         sql = (
-            f"SELECT n FROM entries e WHERE {where} AND {lacking} AND coalesce(date, "
-            "'') LIKE ? ORDER BY date DESC LIMIT ?"
+            f"SELECT n FROM entries e WHERE {where} AND {lacking} "
+            "AND coalesce(date, '') LIKE ? ORDER BY date DESC LIMIT ?"
         )
         picked.update(row[0] for row in db.execute(sql, (*values, _any(unwanted), dates, wanted)))
 

@@ -61,8 +61,8 @@ class Vocabulary:
 
     def completions(self, start: str) -> dict[str, int]:
         query = (
-            "SELECT word, entries FROM words WHERE word > ?1 AND word < ?1 || "
-            "char(1114111) ORDER BY entries DESC LIMIT ?2"
+            "SELECT word, entries FROM words WHERE word > ?1 AND word < ?1 || char(1114111) "
+            "ORDER BY entries DESC LIMIT ?2"
         )
         return dict(self.db.execute(query, (start, _MOST_FORMS // 2)))
 
@@ -104,8 +104,9 @@ def _literal(chunk: str) -> str | None:
 def _hyphenated(chunk: str, vocabulary: Vocabulary) -> str:
     """ACM487 means ACM-487, unless it is a word here as it stands."""
     match = re.fullmatch(r"([A-Z]{2,})(\d+)", chunk)
-    known = not match or vocabulary.inflections(chunk.lower(), True) or vocabulary.completions(chunk.lower())
-    return chunk if known or not match else f"{match[1]}-{match[2]}"
+    if not match or vocabulary.inflections(chunk.lower(), True) or vocabulary.completions(chunk.lower()):
+        return chunk
+    return f"{match[1]}-{match[2]}"
 
 
 def terms_of(query: Query, vocabulary: Vocabulary) -> Terms:

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections import Counter
 
+from squadmem.markdown.note import DECAY_KEYS
 from squadmem.markdown.text import printable
 from squadmem.model import OnProgress, Problem
 from squadmem.search import words
@@ -66,8 +67,8 @@ class _Rows:
         old = {}
         if known:
             query = (
-                "SELECT id, n, title_tokens, body_tokens, "
-                "body FROM entries JOIN texts USING (n) WHERE path = ?"
+                "SELECT id, n, title_tokens, body_tokens, body "
+                "FROM entries JOIN texts USING (n) WHERE path = ?"
             )
             old = {row[0]: row[1:] for row in db.execute(query, (path,))}
             for table in ("entries", "notes", "problems"):
@@ -144,8 +145,8 @@ class _Rows:
             self.db.execute("DELETE FROM words")
             changes = self.db.execute("SELECT term, doc FROM fts_words").fetchall()
         self.db.executemany(
-            "INSERT INTO words VALUES(?, ?, ?, "
-            "?) ON CONFLICT(word) DO UPDATE SET entries = entries + excluded.entries",
+            "INSERT INTO words VALUES(?, ?, ?, ?) "
+            "ON CONFLICT(word) DO UPDATE SET entries = entries + excluded.entries",
             ((word, change, *words.stems(word)) for word, change in changes),
         )
         self.db.executemany(
@@ -159,12 +160,7 @@ class _Rows:
         words.chunks.clear()
 
 
-_BOOKKEEPING = frozenset(
-    (
-        "title name created date access_count pinned restored decay_stage "
-        "decay_original decay_check decay_created"
-    ).split()
-)
+_BOOKKEEPING = {"title", "name", "created", "date", "access_count", "pinned", "restored", *DECAY_KEYS}
 
 
 def _iso(date: object) -> str | None:

@@ -17,7 +17,7 @@ from squadmem.workspace import local
 from squadmem.workspace.layout import STAMPER
 from squadmem.workspace.reader import Reader, newest_first
 from squadmem.workspace.scan import Signature, is_settled, signatures
-from squadmem.workspace.tree import listings, squads
+from squadmem.workspace.tree import listings, times
 from squadmem.workspace.walk import Walk
 
 LATEST_SESSIONS = 5
@@ -78,9 +78,7 @@ def stamper_parts(reader: Reader, unchecked: dict[str, int | None]) -> Iterator[
                 "squadmem lookup kind:stamper --limit 100",
             )
     yield from plan_parts(workspace, None)
-    everyone = squads(workspace)
-    for one in (squad for squad in everyone if squad.is_time):
-        members = [squad for squad in everyone if squad.time == one.name]
+    for one, members in times(workspace):
         yield l1_part(
             one,
             aggregate.render(reader, members) if one.name in unchecked else reader.text(one.path("l1")),

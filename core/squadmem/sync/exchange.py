@@ -157,7 +157,8 @@ def _unpublished_others(repo: Repo, upstream: str | None, target: str) -> list[s
 def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tuple[str | None, Report]:
     """Move the branch to a commit that holds our files, the upstream and a fresh L1."""
     head, status = repo.resolve("HEAD"), repo.status()
-    chosen = [path for path in job.choose(status) if path in status.dirty and not repo.is_l1(path)]
+    dirty = {path for path in status.dirty if not repo.is_l1(path)}
+    chosen = [path for path in job.choose(status) if path in dirty]
     staging = Staging(repo, scratch)
     staging.git("read-tree", head or "--empty")
     staging.git("update-index", "--add", "--remove", "-z", "--stdin", feed=git.joined(chosen))
@@ -192,7 +193,7 @@ def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tupl
         )
         target = repo.commit(staging.tree(), *(own if job.unattended or not made else made))
 
-    blocked = {path for path in status.dirty if path not in chosen and not repo.is_l1(path)} & set(received)
+    blocked = dirty.difference(chosen).intersection(received)
     if blocked:
         remedy = "Run `squadmem sync`" if all(map(repo.is_memory, blocked)) else "Commit or stash it"
         raise SquadmemError(

@@ -81,9 +81,15 @@ class Merge:
         self.commits = (git.ask(repo.top, "merge-base", ours, theirs) or repo.empty_tree(), ours, theirs)
         self.files: dict[str, bytes | None] = {}
         self.notices: list[str] = []
+        self._read: dict[str, Sides] = {}
 
     def _sides(self, path: str) -> Sides:
-        return Sides(*(self.repo.blob(commit, self.repo.prefix + path) for commit in self.commits))
+        """Each read costs three git processes, so a path is read once."""
+        if path not in self._read:
+            self._read[path] = Sides(
+                *(self.repo.blob(commit, self.repo.prefix + path) for commit in self.commits)
+            )
+        return self._read[path]
 
     def run(self) -> None:
         """Leave the merged tree in the staging index."""

@@ -69,6 +69,11 @@ def home_of(path: str) -> str:
     return re.sub(r"~\d+(?=\.md$)", "", path, flags=re.IGNORECASE) if "~" in path else path
 
 
+def has_tail(path: str, name: str) -> bool:
+    """Whether `name`, with or without its `.md`, is the end of the file's active path."""
+    return f"/{home_of(path)}".endswith(f"/{name.removesuffix('.md')}.md")
+
+
 def check_name(name: str, what: str) -> str:
     """Refuse a new file or folder name that some machine could not check out."""
     reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name, re.IGNORECASE)

@@ -11,7 +11,7 @@ from squadmem.markdown.document import decode
 from squadmem.markdown.note import Note
 from squadmem.markdown.text import clip, slug
 from squadmem.model import LEDGER_KINDS, Memory, Problem, State
-from squadmem.workspace.layout import Place, classify, home_of
+from squadmem.workspace.layout import Place, classify, has_tail
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import memory_paths
 from squadmem.workspace.tree import Squad, unknown
@@ -138,8 +138,7 @@ class Reader:
         return next(iter(self.memories([path])), None) if path.startswith("archive/") else None
 
     def _by_tail(self, name: str) -> str:
-        paths, tail = memory_paths(Walk(self.workspace)), "/" + name.removesuffix(".md") + ".md"
-        found = [path for path in paths if f"/{home_of(path)}".endswith(tail)]
+        found = [path for path in memory_paths(Walk(self.workspace)) if has_tail(path, name)]
         found = [path for path in found if not path.startswith("archive/")] or found
         if len(found) > 1:
             raise SquadmemError(f"{name!r} is ambiguous. Name one of: {', '.join(found[:8])}.")

@@ -1,6 +1,7 @@
 """The tree of Times and Squads, and finding one by name."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,6 +70,14 @@ def squads(workspace: Workspace, time: str | None = None) -> list[Squad]:
         Squad(name, tuple(sorted(f"{folder}/{entry.name}" for folder, files in listing for entry in files)))
         for name, listing in listings(Walk(workspace), time)
     ]
+
+
+def times(workspace: Workspace) -> Iterator[tuple[Squad, list[Squad]]]:
+    """Each Time with its members, of which it is the first."""
+    for _, group in groupby(squads(workspace), lambda squad: squad.time):
+        members = list(group)
+        if members[0].is_time:
+            yield members[0], members
 
 
 def clean_name(name: str) -> str:

@@ -17,7 +17,6 @@ class Walk:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.problems: list[Problem] = []
-        self.folders: list[str] = []
         self._prefix = os.path.join(workspace.root, "")
         self._followed: set[str] = set()
 
@@ -51,7 +50,6 @@ class Walk:
                             folders.append(name)
                     elif name != "node_modules" and entry.is_dir():
                         folders.append(name)
-            self.folders.append(folder)
         except (FileNotFoundError, NotADirectoryError):
             pass  # It went away while we looked.
         except OSError as error:

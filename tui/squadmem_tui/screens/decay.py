@@ -11,23 +11,22 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Horizontal
 
-from squadmem.decay import curve, forecast, plan, shorten
+from squadmem.decay import forecast, plan
 from squadmem.decay.forecast import Standing
 from squadmem.errors import SquadmemError
 from squadmem.health import brief_sizes
 from squadmem.markdown.text import plural
-from squadmem.model import STAGES, Memory
-from squadmem.sessions.brief import at_stage
+from squadmem.model import Memory
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.settings import PRESETS, Preset
 from squadmem_tui import paint
-from squadmem_tui.forecasts import ORDERS, Forecasts, Row
+from squadmem_tui.forecasts import ORDERS, Forecasts, Row, text_after
 from squadmem_tui.memory import ACTOR
 from squadmem_tui.screens.base import screen_class
 from squadmem_tui.screens.place import PlaceScreen
 from squadmem_tui.widgets.bars import Bar, KeyBar
+from squadmem_tui.widgets.decay import Card, archive_line, brief_line, curve_line, move_line
 from squadmem_tui.widgets.page import Page
-from squadmem_tui.widgets.presets import Card, curve_line
 from squadmem_tui.widgets.rows import Rows
 from squadmem_tui.widgets.titles import set_tabs, set_title
 
@@ -131,13 +130,8 @@ class DecayScreen(PlaceScreen):
 
     def _look_ahead(self) -> None:
         """Work out what the next key would show."""
-        forecasts, presets, preset, ahead, order = (
-            self.forecasts,
-            self.presets,
-            self.preset,
-            self.ahead,
-            self.order,
-        )
+        forecasts, presets, preset = self.forecasts, self.presets, self.preset
+        ahead, order = self.ahead, self.order
 
         def work() -> None:
             for other in presets:
@@ -185,38 +179,11 @@ class DecayScreen(PlaceScreen):
             )
 
     def _draw(self, row: Row) -> Text:
-        memory = row.memory
         if self.tab == _ARCHIVE:
-            return paint.spans(
-                (f"{memory.date or 'undated'!s:11}", "muted"),
-                memory.title,
-                paint.RIGHT,
-                (memory.id.split("/")[1], "muted"),
-            )
+            return archive_line(row.memory)
         if self.tab == _BRIEFS:
-            budget = self._reader.settings.budget if self._reader else 1
-            over = ("over budget  " if memory.size > budget else "", "warning")
-            return paint.spans(
-                memory.title,
-                paint.RIGHT,
-                over,
-                paint.bar(min(memory.size, budget), budget, 12),
-                f"{memory.size:9,}",
-                (f" of {budget:,}", "muted"),
-            )
-        figures = (
-            f"{(memory.age or 0) + self.ahead:4}d {memory.accesses:3}× "
-            f"{curve.salience(memory.accesses):4.1f}  "
-        )
-        start, end = (paint.STAGE_NAMES[stage] for stage in (row.start, row.end))
-        brief = ("" if memory.sizes else "brief only: ", "secondary")
-        return paint.spans(
-            brief,
-            memory.title,
-            paint.RIGHT,
-            (f"{figures}{start:>{4 if self.size.width < 100 and not row.start else 9}} → ", "muted"),
-            (f"{end:9}", paint.STAGE_ROLES[row.end]),
-        )
+            return brief_line(row.memory, self._reader.settings.budget if self._reader else 1)
+        return move_line(row, self.ahead, narrow=self.size.width < 100)
 
     def subject(self) -> Memory | None:
         row = self.rows.current
@@ -248,22 +215,14 @@ class DecayScreen(PlaceScreen):
         if self.tab == _MOVES:
             from squadmem_tui.widgets.markdown import chunks
 
-            stage, line = STAGES[row.end], curve_line(row.memory, self.preset, self.ahead)
-            if not row.memory.sizes:
-                text = (
-                    at_stage(memory, stage)
-                    or "*The brief leaves it out. It stays in its ledger, and search still finds it.*"
-                )
-            elif stage == "archived":
-                text = (
-                    "*It moves to `archive/`, whole. Search finds it with `in:archive`, and `r` restores it.*"
-                )
-            else:
-                text = shorten.at_stage((self._reader.original(memory) or memory).body, stage, memory.title)
+            line, text = (
+                curve_line(row.memory, self.preset, self.ahead),
+                text_after(row, memory, self._reader),
+            )
             set_title(
                 self.after, f"{'After' if row.memory.sizes else 'In the brief'}: {paint.STAGE_NAMES[row.end]}"
             )
-            self.after.show(lambda: [line, *chunks(text)], (memory.id, stage))
+            self.after.show(lambda: [line, *chunks(text)], (memory.id, row.end))
 
     def on_rows_chosen(self) -> None:
         if memory := self.subject():

@@ -69,10 +69,8 @@ class PaletteScreen(ModalScreen[None]):
             classes="",
         )
         self.rows.can_focus = False
-        self._answered, self._entered = (
-            "",
-            False,
-        )  # The query on show, and whether Enter waits for a newer one.
+        self._answered = ""  # The query on show.
+        self._entered = False  # Enter waits for a newer one.
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as self.dialog:

@@ -1,7 +1,6 @@
 """The actions of every screen that is read rather than typed into."""
 
 import dataclasses
-from typing import TYPE_CHECKING
 
 from textual.binding import Binding
 
@@ -11,10 +10,6 @@ from squadmem.model import Memory
 from squadmem_tui import drafts
 from squadmem_tui.screens.base import BaseScreen, screen_class
 from squadmem_tui.widgets.page import Page
-
-if TYPE_CHECKING:
-    pass
-
 
 _SHARED = [
     Binding("slash,ctrl+p", "palette", "Search", tooltip="Search memory, Squads and commands"),
@@ -85,14 +80,12 @@ class PlaceScreen(BaseScreen):
         self.write(lambda: plan_aggregate(self.memory.workspace))
 
     def action_install(self) -> None:
-        from squadmem.agents.install import plan_install
+        from squadmem.agents.install import AGENTS, plan_install
 
         def chosen(key: str | None) -> None:
             if key:
                 self.confirm(
-                    lambda: plan_install(
-                        self.memory.workspace, [("claude", "codex", "cursor")[int(key) - 1]]
-                    ),
+                    lambda: plan_install(self.memory.workspace, [AGENTS[int(key) - 1]]),
                     "Install",
                 )
 

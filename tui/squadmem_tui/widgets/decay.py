@@ -1,12 +1,13 @@
-"""Drawing decay: a preset's card, and a memory's place on the curve."""
+"""Drawing decay: a preset's card, the lists' rows, and a memory's place on the curve."""
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from squadmem.decay.curve import effective_age
+from squadmem.decay.curve import effective_age, salience
 from squadmem.decay.forecast import Outcome, Standing
 from squadmem.workspace.settings import Preset
 from squadmem_tui import paint
+from squadmem_tui.forecasts import Row
 
 _FILLS = "█▓▒░"
 
@@ -35,6 +36,35 @@ class Card:
         yield paint.spans(
             (f"{self.outcome.moving:,} {self.noun if width >= 28 else 'move'}{change}", "muted")
         )
+
+
+def move_line(row: Row, ahead: int, narrow: bool) -> Text:
+    memory = row.memory
+    figures = f"{(memory.age or 0) + ahead:4}d {memory.accesses:3}× {salience(memory.accesses):4.1f}  "
+    start, end = (paint.STAGE_NAMES[stage] for stage in (row.start, row.end))
+    return paint.spans(
+        ("" if memory.sizes else "brief only: ", "secondary"),
+        memory.title,
+        paint.RIGHT,
+        (f"{figures}{start:>{4 if narrow and not row.start else 9}} → ", "muted"),
+        (f"{end:9}", paint.STAGE_ROLES[row.end]),
+    )
+
+
+def archive_line(note: Standing) -> Text:
+    date, quarter = f"{note.date or 'undated'!s:11}", note.id.split("/")[1]
+    return paint.spans((date, "muted"), note.title, paint.RIGHT, (quarter, "muted"))
+
+
+def brief_line(brief: Standing, budget: int) -> Text:
+    return paint.spans(
+        brief.title,
+        paint.RIGHT,
+        ("over budget  " if brief.size > budget else "", "warning"),
+        paint.bar(min(brief.size, budget), budget, 12),
+        f"{brief.size:9,}",
+        (f" of {budget:,}", "muted"),
+    )
 
 
 def curve_line(memory: Standing, preset: Preset, ahead: int) -> Text:

@@ -44,7 +44,9 @@ class Memory(NamedTuple):
         if self.kind not in LEDGER_KINDS and self.body.startswith("# "):
             return self.body
         # An entry without a title borrows the start of its body, which need not be said twice.
-        borrowed = self.body.startswith(self.title.rstrip("…")) and self.date is not None
+        first = self.body.partition("\n")[0].strip()
+        clipped = self.title.endswith("…") and first.startswith(self.title[:-1])
+        borrowed = self.date is not None and (first == self.title or clipped)
         heading = " — ".join(str(part) for part in (self.date, not borrowed and self.title) if part)
         return f"{'#' * level} {heading}\n\n{self.body}".rstrip()
 

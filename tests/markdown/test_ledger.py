@@ -9,6 +9,7 @@ from squadmem.markdown import ledger, merge, progress, state
 from squadmem.markdown.dates import Dates
 from squadmem.markdown.document import decode
 from squadmem.markdown.text import one_line, typed
+from squadmem.model import Memory
 from support import SAMPLES
 
 DAY = dt.date(2026, 7, 1)
@@ -171,3 +172,12 @@ def test_a_fields_sub_sections_and_footer_are_not_replaced_with_it():
         and "### Runbook\ncall\n\n## In progress" in cleared
     )
     assert {"x", "y"} <= set(state.parse("## In progress\n### A\n- x\n\n### B\n- y\n").in_progress)
+
+
+@pytest.mark.parametrize(
+    ("title", "heading"),
+    [("Redis", f"## {DAY} — Redis"), ("Redis is slow", f"## {DAY}"), ("Redis is…", f"## {DAY}")],
+)
+def test_only_a_borrowed_title_is_left_out_of_the_heading(title, heading):
+    memory = Memory("id", "decision", None, "path", 1, DAY, title, "Redis is slow")
+    assert memory.markdown() == f"{heading}\n\nRedis is slow"

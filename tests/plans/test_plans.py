@@ -156,3 +156,18 @@ def test_import_never_leaves_the_plans_folder(empty, tmp_path, member):
         info.external_attr, info.compress_type = (0o120777 << 16) * (member == "p/link"), zipfile.ZIP_DEFLATED
         packed.writestr(info, b"\0" * (60 << 20 if member == "p/bomb" else 1))
     assert "zip" in empty.refused("plan", "import", tmp_path / "bad.zip")
+
+
+@pytest.mark.parametrize("said", ["Not complete", "not yet done", "Não concluída", "Not in progress"])
+def test_a_denied_status_is_pending(wild, said):
+    wild.replace(PROGRESS, "🔄 In Progress", said)
+    assert wild.json("plan", "list")[0]["phases"][1]["status"] == "Pending"
+
+
+def test_a_report_that_is_part_of_an_earlier_sentence_is_still_added(wild):
+    path = ".plans/loja-checkout/phases/02-payments/02A-cards/REPORT.md"
+    wild.write(path, "No cards work.\n")
+    wild.ok(
+        "plan", "checkpoint", "--from", "-", stdin=json.dumps({"complete": "2a", "report": "cards work."})
+    )
+    assert wild.read(path) == "No cards work.\n\ncards work.\n"

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from pilot import running
+from squadmem.markdown import state
 from support import FRONTEND, TOKEN
 
 SQUAD = "produto/loja/frontend"
@@ -196,3 +197,12 @@ async def test_a_draft_in_format_1_is_read(space):
     async with running(space, "shop/web") as app:
         await app.press("c", "ctrl+s")
     assert space.titles() == ["kept"]
+
+
+async def test_keeping_both_keeps_repeated_and_blank_lines(demo):
+    async with running(demo, SQUAD) as app:
+        await app.burst("c", "tab", ["\n\nagain\n\nagain"])
+        demo.close("frontend", status="one\n\ntwo\n\none")
+        await app.press("ctrl+s", "b")
+    status = state.parse(demo.read(STATE)).status
+    assert status.count("again") == 2 and status.split().count("one") == 2

@@ -240,3 +240,28 @@ async def test_settings_broken_while_the_app_is_open_are_a_notice(demo):
         await app.until(lambda: "squadmem.toml" in app.notices)
         await app.press("j", "d")
         assert "moderado (set)" in app.text
+
+
+async def test_decay_shows_an_entry_of_a_ledger_named_in_capitals(space):
+    entries = "".join(f"## 2020-01-{n:02} — d{n}\nbody {n}\n" for n in range(1, 14))
+    space.write("times/shop/web/memory/DECISIONS.MD", entries)
+    async with running(space) as app:
+        await app.press("d")
+        assert "body 1" in app.text and "The brief leaves it out" in app.text
+
+
+async def test_health_shows_a_note_with_a_hash_in_its_name(space):
+    space.write("knowledge/c#.md", "# Sharp\n\nAn undated body.\n")
+    async with running(space) as app:
+        await app.press("h")
+        await app.sees("Undated notes")
+        assert "An undated body." in app.text
+
+
+async def test_a_long_confirmation_says_how_many_files_change(space):
+    for n in range(70):
+        space.write(f"knowledge/n{n}.md", f"---\ncreated: 2020-01-01\n---\n# Note {n}\n\nOld.\n")
+    space.ok("decay", "--apply")
+    async with running(space) as app:
+        await app.press("u")
+        assert "140 files change; the first 60 are shown." in app.text

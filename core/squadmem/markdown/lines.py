@@ -29,6 +29,14 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     ]
 
 
+def keep_both(first: str, second: str) -> str:
+    """Every line of both texts, each in its own order. What they have in common stands once."""
+    one, other = first.split("\n"), second.split("\n")
+    for _, end, start, stop in reversed(hunks(one, other)):
+        one[end:end] = other[start:stop]
+    return "\n".join(one)
+
+
 def merge_lines(base: str, ours: str, theirs: str) -> str | None:
     """Both sides' changes, or None where they changed the same lines differently."""
     if ours == base or theirs in (base, ours):

@@ -91,6 +91,7 @@ def parse(text: str) -> Progress:
     for cells in rows[1:]:
         said = _plain(cells[column]) if len(cells) > column else ""
         known = re.search(
+            r"(?<!not )(?<!not yet )(?<!n[ãa]o )"
             r"\b(?:(complete|done|conclu)\w*|(in.progress|em andamento)|(pending|pendente)"
             r"|(blocked)|(skipped))\b",
             said,

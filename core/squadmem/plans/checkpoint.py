@@ -118,7 +118,8 @@ def _complete(planner: Planner, suite: Suite, phase: Phase, report: str, text: s
     written = (
         planner.read(path) or f"# Phase {phase.number} — {phase.name}: report\n\nCompleted on {today}.\n"
     )
-    planner.write(path, written if report in written else blocks.append(written, report))
+    held = not report or f"\n{report}\n" in f"\n{written}\n"  # A repeated checkpoint adds nothing.
+    planner.write(path, written if held else blocks.append(written, report))
     return progress.set_status(text, phase.number, "Complete", path.removeprefix(suite.folder + "/"))
 
 

@@ -69,6 +69,11 @@ def home_of(path: str) -> str:
     return re.sub(r"~\d+(?=\.md$)", "", path, flags=re.IGNORECASE) if "~" in path else path
 
 
+def split_id(memory_id: str) -> tuple[str, str]:
+    """A memory's file and, for a ledger's entry, its slug. A file's own name may hold a `#`."""
+    return (memory_id, "") if memory_id.lower().endswith(".md") else memory_id.rpartition("#")[::2]
+
+
 def has_tail(path: str, name: str) -> bool:
     """Whether `name`, with or without its `.md`, is the end of the file's active path."""
     return f"/{home_of(path)}".endswith(f"/{name.removesuffix('.md')}.md")

@@ -11,7 +11,7 @@ from squadmem.markdown.document import decode
 from squadmem.markdown.note import Note
 from squadmem.markdown.text import clip, slug
 from squadmem.model import LEDGER_KINDS, Memory, Problem, State
-from squadmem.workspace.layout import Place, classify, has_tail
+from squadmem.workspace.layout import Place, classify, has_tail, split_id
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import memory_paths
 from squadmem.workspace.tree import Squad, unknown
@@ -147,7 +147,7 @@ class Reader:
     def memory(self, memory_id: str) -> Memory:
         """One memory by its id: a path or a unique end of one, or a ledger's path, `#` and a slug."""
         memory_id = memory_id.strip().replace("\\", "/").removeprefix("./")
-        path, name = (memory_id, "") if memory_id.lower().endswith(".md") else memory_id.rpartition("#")[::2]
+        path, name = split_id(memory_id)
         if not path or not (self.workspace.exists(path) or path in self._planned):
             path, name = self._by_tail(path or memory_id), name if path else ""
         text, reading = self.file(path)

@@ -21,6 +21,8 @@ from squadmem_tui.widgets.bars import Bar
 if TYPE_CHECKING:
     from squadmem_tui.app import SquadmemApp
 
+_MOST_SHOWN = 60  # Files in a confirmation's diff.
+
 
 def screen_class(module: str) -> Any:
     """A screen by its module's name. It is imported when first opened, which keeps the launch quick."""
@@ -129,11 +131,16 @@ class BaseScreen(Screen[Any]):
             if not change.edits:
                 self.app.notify(" ".join(["Nothing to change.", *change.notices]))
                 return
+            notices = list(change.notices)
+            if len(change.edits) > _MOST_SHOWN:
+                notices.append(f"{len(change.edits):,} files change; the first {_MOST_SHOWN} are shown.")
             dialog = screen_class("choice")(
-                change.title, [("y", verb), ("n", "Cancel")], " ".join(change.notices), diff
+                change.title, [("y", verb), ("n", "Cancel")], " ".join(notices), diff
             )
             self.app.push_screen(dialog, lambda key: self.write(plan) if key == "y" else None)
 
         self.jobs.run(
-            "confirm", lambda: (change := plan(), change._replace(edits=change.edits[:60]).diff()), ask
+            "confirm",
+            lambda: (change := plan(), change._replace(edits=change.edits[:_MOST_SHOWN]).diff()),
+            ask,
         )

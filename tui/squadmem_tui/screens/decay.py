@@ -17,6 +17,7 @@ from squadmem.errors import SquadmemError
 from squadmem.health import brief_sizes
 from squadmem.markdown.text import plural
 from squadmem.model import Memory
+from squadmem.workspace.layout import split_id
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.settings import PRESETS, Preset
 from squadmem_tui import paint
@@ -187,12 +188,10 @@ class DecayScreen(PlaceScreen):
 
     def subject(self) -> Memory | None:
         row = self.rows.current
-        found = (
-            self._reader.memories([row.memory.id.partition(".md#")[0] + ".md" * (".md#" in row.memory.id)])
-            if row and self._reader
-            else []
-        )
-        return next((memory for memory in found if row and memory.id == row.memory.id), None)
+        if not row or not self._reader:
+            return None
+        found = self._reader.memories([split_id(row.memory.id)[0]])
+        return next((memory for memory in found if memory.id == row.memory.id), None)
 
     def on_rows_moved(self) -> None:
         row, memory = self.rows.current, self.subject()
@@ -265,7 +264,7 @@ class DecayScreen(PlaceScreen):
         self.app.push_screen(screen_class("thresholds")(self.preset), chosen)
 
     def _note(self) -> str:
-        if not self.rows.current or ".md#" in self.rows.current.memory.id:
+        if not self.rows.current or split_id(self.rows.current.memory.id)[1]:
             raise SquadmemError("Select a note first. A ledger's entries are never shortened on disk.")
         return self.rows.current.memory.id
 

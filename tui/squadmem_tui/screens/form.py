@@ -15,6 +15,7 @@ from squadmem.changes.apply import Applied, commit
 from squadmem.changes.changeset import ChangeSet
 from squadmem.changes.request import merge_fields
 from squadmem.errors import SquadmemError, explain
+from squadmem.markdown.lines import keep_both
 from squadmem.markdown.text import plural, printable, slug
 from squadmem_tui import drafts, paint
 from squadmem_tui.memory import ACTOR
@@ -215,7 +216,7 @@ class FormScreen(BaseScreen):
                     {
                         "m": field.text,
                         "t": theirs,
-                        "b": "\n".join(dict.fromkeys(f"{theirs}\n{field.text}".split("\n"))),
+                        "b": keep_both(theirs, field.text),
                     }[key]
                 )
                 self.action_save()

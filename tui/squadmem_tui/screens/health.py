@@ -8,6 +8,7 @@ from textual.containers import Container, Vertical
 
 from squadmem.health import Alert, Health, Item, health
 from squadmem.model import Memory
+from squadmem.workspace.layout import split_id
 from squadmem.workspace.reader import Reader
 from squadmem_tui import paint
 from squadmem_tui.places import place_of
@@ -103,9 +104,9 @@ class HealthScreen(PlaceScreen):
         item = self._item()
         if item and (glance := self.squadmem.browser.places.glances.get(f"times/{item.id}")):
             item = item._replace(id=glance.squad.path("l1" if glance.squad.is_time else "state"))
-        if not item or not item.id.partition("#")[0].lower().endswith((".md", ".toml")):
+        path = (split_id(item.id)[0] or item.id) if item else ""
+        if not item or not path.lower().endswith((".md", ".toml")):
             return None
-        path = item.id.partition("#")[0]
         found = (memory for memory in Reader(self.memory.workspace).memories([path]) if memory.id == item.id)
         return next(found, Memory(path, "note", None, path, 1, None, path, ""))
 

@@ -11,7 +11,7 @@ _MODULES = {
     "commit": "changes.apply",
     "find_workspace": "workspace.root",
     "lookup": "search.lookup",
-    "open_brief": "sessions.opening",
+    "open_brief": "brief.opening",
     "plan_close": "sessions.close",
     "plan_decay": "decay.plan",
     "plan_undo": "sessions.undo",
@@ -29,13 +29,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from squadmem.brief.opening import open_brief
     from squadmem.changes.apply import commit
     from squadmem.decay.plan import plan_decay
     from squadmem.errors import SquadmemError
     from squadmem.search.index import Index
     from squadmem.search.lookup import lookup
     from squadmem.sessions.close import plan_close
-    from squadmem.sessions.opening import open_brief
     from squadmem.sessions.undo import plan_undo
     from squadmem.workspace.root import find_workspace
 

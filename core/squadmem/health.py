@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from squadmem import l1, overview, usage
+from squadmem.brief.squad import Briefs
 from squadmem.decay import forecast
 from squadmem.decay.plan import archived_on
 from squadmem.errors import UnreadableError
 from squadmem.model import LEDGER_KINDS, STAGES, Problem
-from squadmem.search import catalogue, usage
+from squadmem.search import catalogue
 from squadmem.search.index import Index
-from squadmem.sessions import aggregate, overview
-from squadmem.sessions.brief import Briefs
 from squadmem.sync.nightly import last_nightly
 from squadmem.workspace import settings
 from squadmem.workspace.layout import STAMPER, home_of
@@ -29,7 +29,7 @@ UNUSED_DAYS, CROWDED = 60, 100
 INDEX_LINES, INDEX_BYTES = 200, 25_000
 
 
-class Item(NamedTuple):
+class Finding(NamedTuple):
     id: str  # A memory's id, a Squad's name or a folder.
     detail: str
 
@@ -38,7 +38,7 @@ class Alert(NamedTuple):
     key: str
     title: str
     remedy: str
-    items: list[Item]
+    items: list[Finding]
 
 
 class Health(NamedTuple):
@@ -47,7 +47,7 @@ class Health(NamedTuple):
     accessed_this_month: int
     stages: dict[str, int]  # Of notes.
     archived_this_month: int
-    most_used: list[Item]
+    most_used: list[Finding]
     last_nightly: str | None
     alerts: list[Alert]
 
@@ -99,7 +99,7 @@ def brief_sizes(
         yield from ((squad.name, briefs.of(squad, members, 1 << 40).full_size) for squad in members)
 
 
-def _stamper_index(workspace: Workspace) -> list[Item]:
+def _stamper_index(workspace: Workspace) -> list[Finding]:
     from urllib.parse import unquote
 
     path = workspace.file_in(STAMPER, "MEMORY.md")
@@ -111,12 +111,12 @@ def _stamper_index(workspace: Workspace) -> list[Item]:
     targets = re.findall(r"\]\(<?([^()#:>\n]+\.md)[>#)]", text, re.IGNORECASE)
     return [
         *(
-            [Item(path, f"{lines} lines and {size:,} bytes; agents load {INDEX_LINES} lines or 25 KB")]
+            [Finding(path, f"{lines} lines and {size:,} bytes; agents load {INDEX_LINES} lines or 25 KB")]
             if lines > INDEX_LINES or size > INDEX_BYTES
             else []
         ),
         *(
-            Item(path, f"points at {name}, which is missing")
+            Finding(path, f"points at {name}, which is missing")
             for name in targets
             if not workspace.exists(f"{STAMPER}/{unquote(name)}")
         ),
@@ -127,25 +127,25 @@ def _note_alerts(notes: list[forecast.Standing]) -> Iterator[Alert]:
     unused = [n for n in notes if not n.accesses and not n.pinned and (n.age or 0) > UNUSED_DAYS]
     title, items = (
         f"Never accessed in over {UNUSED_DAYS} days",
-        [Item(n.id, f"{n.age} days old") for n in unused],
+        [Finding(n.id, f"{n.age} days old") for n in unused],
     )
     yield Alert("never_accessed", title, "Pin what matters; decay archives the rest.", items)
-    items = [Item(n.id, n.title) for n in notes if n.age is None]
+    items = [Finding(n.id, n.title) for n in notes if n.age is None]
     yield Alert("undated", "Undated notes", "They never decay. Add `created:` to the header.", items)
     categories = Counter("/".join(note.id.split("/")[:-1][:2]) for note in notes)
-    items = [Item(name, f"{count:,} notes") for name, count in categories.items() if count > CROWDED]
+    items = [Finding(name, f"{count:,} notes") for name, count in categories.items() if count > CROWDED]
     yield Alert("crowded", f"Categories over {CROWDED} notes", "Split them, or apply decay.", items)
 
 
 def _squad_alerts(workspace: Workspace, today: dt.date) -> Iterator[Alert]:
     quiet = [g for g in overview.glances(Reader(workspace), squads(workspace), today) if g.quiet]
-    items = [Item(g.squad.name, f"last closed {g.idle_days} days ago") for g in quiet]
+    items = [Finding(g.squad.name, f"last closed {g.idle_days} days ago") for g in quiet]
     title = f"Open work and no close for {overview.QUIET_DAYS} days"
     yield Alert("quiet", title, "Close a session, or clear the open work.", items)
-    items = [Item(edit.path.split("/")[1], edit.path) for edit in aggregate.plan_aggregate(workspace).edits]
+    items = [Finding(edit.path.split("/")[1], edit.path) for edit in l1.plan_aggregate(workspace).edits]
     yield Alert("stale_l1", "L1 out of date", "Run `squadmem aggregate`.", items)
     budget, sizes = workspace.settings.budget, brief_sizes(workspace, today)
-    items = [Item(name, f"{size:,} of {budget:,} characters") for name, size in sizes if size > budget]
+    items = [Finding(name, f"{size:,} of {budget:,} characters") for name, size in sizes if size > budget]
     yield Alert(
         "over_budget", "Briefs over budget", "They are cut to fit. Trim them, or raise `budget`.", items
     )
@@ -153,9 +153,9 @@ def _squad_alerts(workspace: Workspace, today: dt.date) -> Iterator[Alert]:
 
 def health(index: Index, today: dt.date) -> Health:
     workspace, month, used = index.workspace, today.isoformat()[:7], usage.read(index.workspace)
-    doubts = [Item(p.path, f"line {p.line}: {p.cause}. {p.remedy}") for p in check(index)]
+    doubts = [Finding(p.path, f"line {p.line}: {p.cause}. {p.remedy}") for p in check(index)]
     nightly = last_nightly(workspace)
-    failure = [Item("nightly", nightly)] if nightly and " failed: " in nightly else []
+    failure = [Finding("nightly", nightly)] if nightly and " failed: " in nightly else []
     alerts = [
         Alert("doubtful", "Doubtful files", "Fix each as it says.", doubts),
         Alert(
@@ -187,7 +187,7 @@ def health(index: Index, today: dt.date) -> Health:
         sum(day.startswith(month) for day in used.last.values()),
         {stage: stages[stage] for stage in STAGES[:3]} | {"archived": len(archived)},
         sum(days.get(home_of(row.path), "").startswith(month) for row in archived),
-        [Item(memory_id, f"{count:,}× {title}") for (memory_id, title), count in accesses.most_common(5)],
+        [Finding(memory_id, f"{count:,}× {title}") for (memory_id, title), count in accesses.most_common(5)],
         nightly,
         [alert for alert in alerts if alert.items],
     )

@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["squadmem"]):
     from squadmem.markdown.document import decode
     from squadmem.search import query, words
     from squadmem.workspace import reader, settings
-    from squadmem.workspace.layout import Place
+    from squadmem.workspace.layout import Role
 
 NOW = dt.datetime(2026, 7, 1, 12, tzinfo=dt.UTC)
 
@@ -28,7 +28,7 @@ def one_input(data):
     text = document.text
     assert document.encode(text) == data
     for kind in ("decision", "state", "note"):
-        reader.parse("x.md", Place(kind), text, None)
+        reader.parse("x.md", Role(kind), text, None)
     with contextlib.suppress(SquadmemError):
         assert ledger.holds(
             ledger.parse(ledger.add(ledger.parse(text), NOW.date(), "T", "B", "x")), NOW.date(), "T", "B"

@@ -8,8 +8,8 @@ from squadmem.errors import SquadmemError
 from squadmem.markdown import ledger, merge, progress, state
 from squadmem.markdown.dates import Dates
 from squadmem.markdown.document import decode
-from squadmem.markdown.text import one_line, typed
 from squadmem.model import Memory
+from squadmem.text import one_line, typed
 from support import SAMPLES
 
 DAY = dt.date(2026, 7, 1)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from squadmem.demo import dated
-from squadmem.search import aside, candidates, update, words
+from squadmem.search import candidates, child_refresh, update, words
 from squadmem.search.index import Index, cache_file
 from squadmem.search.lookup import lookup
 from squadmem.search.query import parse
@@ -238,10 +238,10 @@ def test_the_labelled_queries_over_the_demo(demo):
 
 
 def test_a_large_refresh_runs_in_a_child_process(demo, monkeypatch):
-    monkeypatch.setattr(aside, "_MANY_FILES", 10)
+    monkeypatch.setattr(child_refresh, "_MANY_FILES", 10)
     reported = []
     with closing(Index(Workspace(demo.root))) as index:
-        aside.refresh_aside(index, lambda *step: reported.append(step))
+        child_refresh.refresh_in_child(index, lambda *step: reported.append(step))
         assert reported[0][0] == 64 and lookup(index, "max_rows").hits
 
 

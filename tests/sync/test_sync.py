@@ -9,7 +9,7 @@ import pytest
 from soak import random_machines
 from squadmem.changes.apply import commit
 from squadmem.sessions.close import plan_close
-from squadmem.sync import exchange
+from squadmem.sync import round_trip
 from squadmem.sync.activity import activity, diff, mark_seen
 from squadmem.workspace.root import Workspace
 from support import SQUADMEM, TODAY, TOKEN, Space, clones, days_ago
@@ -174,7 +174,7 @@ def test_nightly_does_not_push_the_users_own_commits(pair):
 
 
 def test_nightly_retries_when_its_push_loses_a_race(pair, monkeypatch):
-    (a, server), integrate, races = pair, exchange._integrate, ["second"]
+    (a, server), integrate, races = pair, round_trip._integrate, ["second"]
     stale_remote(a, "first")
 
     def racing(*arguments):
@@ -182,7 +182,7 @@ def test_nightly_retries_when_its_push_loses_a_race(pair, monkeypatch):
             stale_remote(a, races.pop())
         return integrate(*arguments)
 
-    monkeypatch.setattr(exchange, "_integrate", racing)
+    monkeypatch.setattr(round_trip, "_integrate", racing)
     server.ok("nightly")
     assert (
         "second first" in server.git("show", f"origin/main:{L1}")

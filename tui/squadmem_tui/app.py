@@ -16,7 +16,7 @@ from textual.notifications import SeverityLevel
 from textual.widgets import Input
 
 from squadmem.errors import explain
-from squadmem.markdown.text import one_line, printable
+from squadmem.text import one_line, printable
 from squadmem.workspace.root import Workspace
 from squadmem_tui import paint
 from squadmem_tui.memory import OpenMemory

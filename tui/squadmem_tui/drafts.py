@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from squadmem.markdown.text import checksum, printable, slug
+from squadmem.text import checksum, printable, slug
 from squadmem.workspace import local
 from squadmem.workspace.root import LOCAL, Workspace
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from squadmem import usage
+from squadmem.brief.squad import LATEST_DECISIONS, at_stage
 from squadmem.decay import forecast, shorten
 from squadmem.decay.forecast import Standing
 from squadmem.model import STAGES, Memory
-from squadmem.search import usage
-from squadmem.sessions.brief import LATEST_DECISIONS, at_stage
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.settings import Preset
 from squadmem_tui.memory import OpenMemory

@@ -8,7 +8,7 @@ from squadmem_tui.memory import ACTOR
 from squadmem_tui.screens.base import BaseScreen
 
 if TYPE_CHECKING:
-    from squadmem.sync.exchange import Report
+    from squadmem.sync.round_trip import Report
 
 
 class GitState:
@@ -39,7 +39,7 @@ class GitState:
         self.screen.jobs.run("git", load, self._say)
 
     def sync(self, allow_secrets: bool = False) -> None:
-        from squadmem.sync.exchange import sync
+        from squadmem.sync.round_trip import sync
 
         screen, memory = self.screen, self.screen.memory
 

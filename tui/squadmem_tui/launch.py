@@ -11,7 +11,7 @@ from pathlib import Path
 from squadmem import __version__
 from squadmem.changes.apply import recover
 from squadmem.errors import NoWorkspaceError, SquadmemError, explain
-from squadmem.markdown.text import printable
+from squadmem.text import printable
 from squadmem.workspace.encoding import use_utf8
 from squadmem.workspace.root import find_workspace
 from squadmem.workspace.tree import find_squad, squad_at

@@ -65,7 +65,7 @@ class OpenMemory:
             self._watcher.start()
 
     def refresh_index(self, on_progress: Callable[[], object]) -> None:
-        from squadmem.search.aside import refresh_aside
+        from squadmem.search.child_refresh import refresh_in_child
 
         def report(done: int, total: int) -> None:
             if self._closed.is_set():
@@ -75,7 +75,7 @@ class OpenMemory:
                 on_progress()
 
         try:
-            refresh_aside(self.index, report)
+            refresh_in_child(self.index, report)
             self.indexed = True
         finally:
             self.progress = None

@@ -14,7 +14,7 @@ from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
-from squadmem.markdown.text import printable, stretches
+from squadmem.text import printable, stretches
 
 Span = str | tuple[str, str] | Text
 RIGHT = Text("\t")  # What follows it in a row stands at the right edge.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from squadmem.model import STAMPER_TYPES
-from squadmem.sessions.overview import Glance
+from squadmem.overview import Glance
 from squadmem.workspace.layout import STAMPER, kind_of
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import Squad, squads

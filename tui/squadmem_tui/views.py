@@ -7,11 +7,11 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
+from squadmem import l1, overview
 from squadmem.markdown.dates import ago
-from squadmem.markdown.text import clip, one_line, plural
 from squadmem.model import LEDGER_KINDS, STAGES, Memory, Problem, State
 from squadmem.search.catalogue import files_under
-from squadmem.sessions import aggregate, overview
+from squadmem.text import clip, one_line, plural
 from squadmem.workspace.layout import STAMPER
 from squadmem.workspace.reader import Reader, successors
 from squadmem.workspace.scan import plans_folder
@@ -81,7 +81,7 @@ def _build(memory: OpenMemory, place: Place) -> View:
     if place.key == OVERVIEW or place.key.startswith("times/"):
         return _overview(reader, place, memory.today)
     if place.key.startswith(STAMPER):
-        from squadmem.sessions.stamper import stamper_notes
+        from squadmem.brief.stamper import stamper_notes
 
         notes = [
             Item(
@@ -183,10 +183,17 @@ def _squad(reader: Reader, place: Place, squad: Squad, today: dt.date) -> View:
     known = [item.memory for item in decisions]
     if squad.is_time:
         members, title = squads(reader.workspace, squad.name) or [squad], "STATE (L1)"
-        l1 = aggregate.render(reader, members).partition("\n")[2]
+        rendered = l1.render(reader, members).partition("\n")[2]
         manuals += [Item(top, paint.spans("memory/STATE.md"))] if top else []
         top = Memory(
-            f"{squad.name} (L1)", "l1", squad.name, squad.path("l1"), 1, None, f"STATE of {squad.name}", l1
+            f"{squad.name} (L1)",
+            "l1",
+            squad.name,
+            squad.path("l1"),
+            1,
+            None,
+            f"STATE of {squad.name}",
+            rendered,
         )
         for member in members[1:]:
             below = reader.state(member)
@@ -206,7 +213,7 @@ def _squad(reader: Reader, place: Place, squad: Squad, today: dt.date) -> View:
         if len(members) > 1 and not decisions:  # L1 ends with the Time's latest decisions.
             decisions = [
                 Item(d, paint.spans((f"{d.date or 'undated'!s:11}", "muted"), paint.inline(d.title)))
-                for d in known[: aggregate.LATEST]
+                for d in known[: l1.LATEST]
             ]
     nothing = (
         "No Squad here yet. Press `n` to make one."

@@ -4,10 +4,10 @@ import datetime as dt
 import os
 from pathlib import Path
 
+from squadmem import open_sessions
 from squadmem.changes import request
 from squadmem.changes.apply import recover
 from squadmem.errors import NoWorkspaceError, SquadmemError
-from squadmem.sessions import presence
 from squadmem.workspace.root import SELF, Workspace, find_workspace
 from squadmem.workspace.tree import squad_at, squads
 
@@ -35,11 +35,11 @@ def run_hook(event: str, data: bytes, root: str | None, today: dt.date) -> str:
 
 
 def _start(workspace: Workspace, session: str, cwd: Path, today: dt.date) -> str:
-    from squadmem.sessions.brief import quoted
-    from squadmem.sessions.opening import open_brief
+    from squadmem.brief.opening import open_brief
+    from squadmem.brief.squad import quoted
 
     recover(workspace)
-    here, last = squad_at(workspace, cwd), presence.last_opened(workspace, session)
+    here, last = squad_at(workspace, cwd), open_sessions.last_opened(workspace, session)
     still_there = last and any(squad.name == last for squad in squads(workspace, last.partition("/")[0]))
     name = here.name if here else last if last and still_there else "stamper"
     end = (
@@ -51,12 +51,12 @@ def _start(workspace: Workspace, session: str, cwd: Path, today: dt.date) -> str
     brief = open_brief(workspace, name, today, budget, "hook")
     if len((brief.text + end).encode("utf-16-le", "replace")) > 2 * LIMIT:
         brief = open_brief(workspace, name, today, budget // 2, "hook")
-    presence.mark_open(workspace, session, brief.squad, today)
+    open_sessions.mark_open(workspace, session, brief.squad, today)
     return brief.text + end
 
 
 def _end(workspace: Workspace, session: str, today: dt.date) -> str:
-    presence.mark_ended(workspace, session)
+    open_sessions.mark_ended(workspace, session)
     if workspace.settings.decay_on_session_end:
         import subprocess
 

@@ -12,7 +12,7 @@ from typing import Any
 from squadmem.changes import request
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import NO_MCP, SquadmemError
-from squadmem.markdown.text import checksum
+from squadmem.text import checksum
 from squadmem.workspace.root import Workspace
 
 AGENTS = ("claude", "codex", "cursor")

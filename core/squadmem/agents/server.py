@@ -11,22 +11,21 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from squadmem import __version__
+from squadmem import __version__, open_sessions, overview, usage
+from squadmem.brief.opening import open_brief
 from squadmem.changes.apply import commit, recover
 from squadmem.changes.changeset import ChangeSet
 from squadmem.errors import SquadmemError, explain
 from squadmem.markdown import blocks
-from squadmem.markdown.text import clip, printable
 from squadmem.plans.checkpoint import plan_checkpoint
 from squadmem.plans.resume import resume
 from squadmem.plans.suite import find_suite
-from squadmem.search import usage
 from squadmem.search.index import Index
-from squadmem.search.live import LiveIndex
 from squadmem.search.lookup import lookup as search
-from squadmem.sessions import overview, presence, record
+from squadmem.search.watched import WatchedIndex
+from squadmem.sessions import record
 from squadmem.sessions.close import plan_close
-from squadmem.sessions.opening import open_brief
+from squadmem.text import clip, printable
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import squads
@@ -39,7 +38,7 @@ SquadName = Annotated[
 ]
 
 
-def build(workspace: Workspace, live: LiveIndex) -> MCPServer:
+def build(workspace: Workspace, live: WatchedIndex) -> MCPServer:
     instructions = (
         "The team's shared memory. Open a Squad before working on it, "
         "look up before a risky step, and close the session after."
@@ -87,7 +86,7 @@ def build(workspace: Workspace, live: LiveIndex) -> MCPServer:
         brief = open_brief(
             workspace, squad, dt.date.today(), min(workspace.settings.budget, MOST_CHARACTERS), "agent (MCP)"
         )
-        presence.mark_open(workspace, None, brief.squad, dt.date.today())
+        open_sessions.mark_open(workspace, None, brief.squad, dt.date.today())
         return brief.text
 
     @tool(read_only=True)
@@ -161,5 +160,5 @@ def build(workspace: Workspace, live: LiveIndex) -> MCPServer:
 
 
 def serve(workspace: Workspace) -> None:
-    with LiveIndex(Index(workspace)) as live:
+    with WatchedIndex(Index(workspace)) as live:
         build(workspace, live).run()

@@ -7,7 +7,7 @@ from typing import Any
 
 from squadmem.errors import SquadmemError
 from squadmem.markdown.document import decode
-from squadmem.markdown.text import typed
+from squadmem.text import typed
 
 
 def load(data: bytes, source: str) -> object:

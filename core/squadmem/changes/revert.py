@@ -14,7 +14,7 @@ class ChangedSinceError(SquadmemError):
     """The very text that an edit wrote has been changed again."""
 
 
-def is_generated(path: str) -> bool:
+def is_recomputed(path: str) -> bool:
     """Files that are recomputed, never merged."""
     return kind_of(path) == "l1" or path.startswith(USAGE + "/")
 
@@ -23,7 +23,7 @@ def reverted(edit: Edit, current: bytes | None) -> tuple[bytes | None, list[str]
     """The file without this edit, and the entries or sections that stay because they changed again."""
     if current in (edit.after, edit.before):
         return edit.before, []
-    if is_generated(edit.path):
+    if is_recomputed(edit.path):
         return current, []
     changed = ChangedSinceError(f"{edit.path} has been changed again in the same place")
     if current is None or edit.after is None:

@@ -3,13 +3,13 @@
 import datetime as dt
 import time
 
+from squadmem import usage
 from squadmem.cli.console import out, out_diff, out_json, progress_bar, say
 from squadmem.cli.options import ACTOR, Arguments, Parser, Run, reports, workspace_of, write, writes
 from squadmem.decay import forecast, plan
-from squadmem.markdown.text import plural
 from squadmem.model import STAGES
-from squadmem.search import usage
 from squadmem.search.index import Index
+from squadmem.text import plural
 from squadmem.workspace.settings import preset_named
 
 _MOST_LISTED = 20

@@ -3,9 +3,9 @@
 from squadmem.changes import history
 from squadmem.cli.console import out, out_diff, out_json, say
 from squadmem.cli.options import Arguments, Parser, Run, positive, reports, workspace_of, write, writes
-from squadmem.markdown.text import plural
-from squadmem.sessions.aggregate import plan_aggregate
+from squadmem.l1 import plan_aggregate
 from squadmem.sessions.undo import plan_undo
+from squadmem.text import plural
 
 
 def aggregate_command(parser: Parser) -> Run:

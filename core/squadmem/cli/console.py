@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 
-from squadmem.markdown.text import printable
+from squadmem.text import printable
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 Span = str | tuple[str, str]  # Text, or text and a style.

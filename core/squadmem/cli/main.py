@@ -17,9 +17,9 @@ from squadmem.workspace.encoding import use_utf8
 # Each command's module, what it does, and an example. The module has a function of the command's name,
 # which adds its arguments to a parser and returns what runs it.
 COMMANDS = {
-    "init": ("spaces", "make a workspace", "init ~/memory --demo"),
-    "new": ("spaces", "make a Time or a Squad", "new produto/loja/frontend"),
-    "tree": ("spaces", "list the Times and Squads", "tree --json"),
+    "init": ("workspace", "make a workspace", "init ~/memory --demo"),
+    "new": ("workspace", "make a Time or a Squad", "new produto/loja/frontend"),
+    "tree": ("workspace", "list the Times and Squads", "tree --json"),
     "open": ("sessions", "print a Squad's brief", "open frontend --budget 8000"),
     "close": (
         "sessions",
@@ -47,14 +47,14 @@ COMMANDS = {
         "make, resume and carry resumable plans",
         'plan checkpoint checkout --next-action "Add the retry test"',
     ),
-    "sync": ("machines", "commit memory, merge the remote and push", "sync --dry-run"),
-    "nightly": ("machines", "the unattended run", "nightly --decay"),
-    "schedule": ("machines", "print or install the cron lines", "schedule --install"),
-    "merge-driver": ("machines", "what git calls to merge by meaning", "merge-driver BASE OURS THEIRS PATH"),
-    "agents": ("wiring", "wire the workspace for coding agents", "agents install claude cursor"),
-    "hook": ("wiring", "what an agent calls as its session starts or ends", "hook session-start"),
-    "mcp": ("wiring", "serve memory over MCP, on stdio", "mcp"),
-    "completion": ("wiring", "print a shell's completion script", "completion zsh"),
+    "sync": ("sync", "commit memory, merge the remote and push", "sync --dry-run"),
+    "nightly": ("sync", "the unattended run", "nightly --decay"),
+    "schedule": ("sync", "print or install the cron lines", "schedule --install"),
+    "merge-driver": ("sync", "what git calls to merge by meaning", "merge-driver BASE OURS THEIRS PATH"),
+    "agents": ("agents", "wire the workspace for coding agents", "agents install claude cursor"),
+    "hook": ("agents", "what an agent calls as its session starts or ends", "hook session-start"),
+    "mcp": ("agents", "serve memory over MCP, on stdio", "mcp"),
+    "completion": ("agents", "print a shell's completion script", "completion zsh"),
 }
 ALIASES = {"abrir-squad": "open", "fechar-squad": "close"}
 _ROOT_HELP = "the workspace (default: SQUADMEM_ROOT, else the nearest one upwards)"

@@ -20,8 +20,8 @@ from squadmem.cli.options import (
     writes,
 )
 from squadmem.errors import NoWorkspaceError, SquadmemError
-from squadmem.markdown.text import one_line
 from squadmem.plans import checkpoint, resume, suite, transfer
+from squadmem.text import one_line
 from squadmem.workspace import git, local
 from squadmem.workspace.root import Workspace
 

@@ -2,10 +2,10 @@
 
 import datetime as dt
 
+from squadmem import usage
 from squadmem.cli.console import out, out_json, out_markdown, say
 from squadmem.cli.options import Arguments, Parser, Run, positive, reports, squad_argument, workspace_of
 from squadmem.model import LEDGER_KINDS
-from squadmem.search import usage
 from squadmem.workspace.reader import Reader, successors
 from squadmem.workspace.tree import find_squad, squads
 

@@ -4,13 +4,13 @@ import datetime as dt
 
 from squadmem.cli.console import out, out_json, progress_bar, say
 from squadmem.cli.options import Arguments, Parser, Run, reports, workspace_of
-from squadmem.health import Item, check, health
+from squadmem.health import Finding, check, health
 from squadmem.search.index import Index
 
 _MOST_LISTED = 10
 
 
-def _list(items: list[Item]) -> None:
+def _list(items: list[Finding]) -> None:
     for item in items[:_MOST_LISTED]:
         out(f"  {item.id}  ", (item.detail, "dim"))
     if len(items) > _MOST_LISTED:

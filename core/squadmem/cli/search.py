@@ -4,15 +4,16 @@ import datetime as dt
 import sys
 from pathlib import Path
 
+from squadmem import usage
 from squadmem.cli.console import Span, out, out_json, progress_bar, say
 from squadmem.cli.options import Arguments, Parser, Run, positive, reports, squad_argument, workspace_of
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import stretches
 from squadmem.model import KINDS
-from squadmem.search import query, usage
+from squadmem.search import query
 from squadmem.search.index import Index
 from squadmem.search.lookup import Hit, lookup
 from squadmem.search.rank import Marks
+from squadmem.text import stretches
 from squadmem.workspace.tree import find_squad, squad_at
 
 
@@ -68,10 +69,10 @@ def lookup_command(parser: Parser) -> Run:
             index.refresh(progress_bar)
             answer(" ".join(arguments.words))
             return 0
-        from squadmem.search.live import LiveIndex
+        from squadmem.search.watched import WatchedIndex
 
         failed = False
-        with LiveIndex(index) as live:
+        with WatchedIndex(index) as live:
             for line in sys.stdin.buffer:
                 live.catch_up()
                 try:

@@ -34,12 +34,12 @@ def open_command(parser: Parser) -> Run:
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        from squadmem.sessions import presence
-        from squadmem.sessions.opening import open_brief
+        from squadmem import open_sessions
+        from squadmem.brief.opening import open_brief
 
         workspace, today = workspace_of(arguments), dt.date.today()
         brief = open_brief(workspace, arguments.squad, today, arguments.budget, ACTOR)
-        presence.mark_open(workspace, arguments.session, brief.squad, today)
+        open_sessions.mark_open(workspace, arguments.session, brief.squad, today)
         say(*brief.notices)
         if arguments.json:
             out_json(brief._asdict())

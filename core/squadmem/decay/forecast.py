@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
+from squadmem import usage
 from squadmem.decay import curve, shorten
 from squadmem.model import STAGES
-from squadmem.search import catalogue, usage
+from squadmem.search import catalogue
 from squadmem.search.index import Index
 from squadmem.workspace.settings import Preset
 

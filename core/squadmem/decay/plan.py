@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
+from squadmem import usage
 from squadmem.changes.apply import Applied, commit
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.decay import forecast, shorten
@@ -12,10 +13,9 @@ from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks, header
 from squadmem.markdown import note as note_text
 from squadmem.markdown.document import decode
-from squadmem.markdown.text import checksum, plural
 from squadmem.model import STAGES, OnProgress
-from squadmem.search import usage
 from squadmem.search.index import Index
+from squadmem.text import checksum, plural
 from squadmem.workspace import local, settings
 from squadmem.workspace.layout import has_tail, home_of
 from squadmem.workspace.root import Workspace

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from squadmem.markdown import blocks
-from squadmem.markdown.text import fold, slug
+from squadmem.text import fold, slug
 
 _FACT, _REASON, _PLAIN, _HISTORY = range(1, 5)
 _LABELS = (

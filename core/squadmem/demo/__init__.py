@@ -11,8 +11,8 @@ from pathlib import Path
 from squadmem.changes.apply import commit
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import SquadmemError
+from squadmem.l1 import aggregate
 from squadmem.search.index import cache_file, delete_index
-from squadmem.sessions.aggregate import aggregate
 from squadmem.workspace.root import Workspace
 
 

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from squadmem.markdown.text import fold
+from squadmem.text import fold
 
 _ENGLISH = "january february march april may june july august september october november december"
 _PORTUGUESE = "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import webencodings
 
 from squadmem.errors import UnreadableError
-from squadmem.markdown.text import lines, newlines
+from squadmem.text import lines, newlines
 
 _MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 

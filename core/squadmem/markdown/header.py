@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import printable
+from squadmem.text import printable
 
 MAX_HEADER = 64 * 1024
 # libyaml recurses once per nesting mark, and thousands of them would overflow the C stack.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks, header
 from squadmem.markdown.dates import Dates, Found
-from squadmem.markdown.text import clip, fold, one_line, slug
+from squadmem.text import clip, fold, one_line, slug
 
 _SEPARATORS = " \t—–-:|·,"
 _NEWEST_FIRST = (

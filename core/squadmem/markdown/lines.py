@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from squadmem.markdown import text as words
+from squadmem import text as words
 
 Hunk = tuple[int, int, int, int]
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from squadmem.markdown import blocks, header
 from squadmem.markdown.dates import DATE_REMEDY, Dates
-from squadmem.markdown.text import checksum, clip, slug
 from squadmem.model import STAGES, Problem
+from squadmem.text import checksum, clip, slug
 
 DECAY_KEYS = ("decay_stage", "decay_original", "decay_check", "decay_created")
 

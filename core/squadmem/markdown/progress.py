@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from squadmem.markdown import blocks, state
-from squadmem.markdown.text import fold, one_line
+from squadmem.text import fold, one_line
 
 FIELDS = {
     "last_session": "Last session",

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from squadmem.markdown import blocks, header
 from squadmem.markdown.dates import Dates
-from squadmem.markdown.text import fold, slug
 from squadmem.model import State
+from squadmem.text import fold, slug
 
 FIELDS = ("status", "in_progress", "next", "problems")
 LIST_FIELDS = ("in_progress", "problems")

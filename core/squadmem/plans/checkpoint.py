@@ -8,9 +8,9 @@ from squadmem.changes.request import Request
 from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks, progress
 from squadmem.markdown.progress import Phase
-from squadmem.markdown.text import one_line
 from squadmem.plans import critical
 from squadmem.plans.suite import Suite, find_suite, phase_folders
+from squadmem.text import one_line
 from squadmem.workspace.root import Workspace
 
 TEXT_KEYS = ("phase", "task", "task_status", "next_action", "blockers", "watch_items")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from squadmem.changes import secrets
 from squadmem.errors import UnreadableError
-from squadmem.markdown.text import checksum
 from squadmem.plans.suite import Suite
+from squadmem.text import checksum
 from squadmem.workspace import git
 from squadmem.workspace.root import Workspace
 

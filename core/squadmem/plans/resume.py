@@ -1,9 +1,9 @@
 """The cold start: all that a new session needs in order to continue a plan, in a fixed order."""
 
 from squadmem.markdown import blocks, progress
-from squadmem.markdown.text import slug
 from squadmem.plans import critical
 from squadmem.plans.suite import Suite, phase_folders
+from squadmem.text import slug
 from squadmem.workspace import local
 from squadmem.workspace.root import Workspace
 

@@ -9,7 +9,7 @@ from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import SquadmemError, UnreadableError
 from squadmem.markdown import progress
 from squadmem.markdown.progress import Phase, Progress
-from squadmem.markdown.text import fold, one_line, slug, typed
+from squadmem.text import fold, one_line, slug, typed
 from squadmem.workspace.layout import check_name
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import plans_folder

@@ -7,10 +7,10 @@ the entries with all the words, those with the rarer words, and those with the w
 import sqlite3
 from collections.abc import Iterable
 
-from squadmem.markdown.text import fold
 from squadmem.search import words
 from squadmem.search.query import Query
 from squadmem.search.terms import Term, Terms
+from squadmem.text import fold
 from squadmem.workspace.tree import clean_name
 
 MOST_SCORED = 2000

@@ -4,9 +4,9 @@ import datetime as dt
 import sqlite3
 from typing import Any, cast
 
-from squadmem.markdown.text import slug
 from squadmem.model import Memory, Problem
 from squadmem.search.index import Index
+from squadmem.text import slug
 
 COLUMNS = "id, kind, squad, path, line, date, title, body, supersedes"
 

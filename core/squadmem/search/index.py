@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
+from squadmem import usage
 from squadmem.errors import SquadmemError
 from squadmem.model import OnProgress
-from squadmem.search import usage
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import scan
 from squadmem.workspace.walk import Walk

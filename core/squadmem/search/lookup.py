@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from squadmem import usage
 from squadmem.model import Memory
-from squadmem.search import usage
 from squadmem.search.candidates import candidates, squads_named
 from squadmem.search.catalogue import COLUMNS, memory_of, successors
 from squadmem.search.index import Index

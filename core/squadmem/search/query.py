@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
 from squadmem.markdown.dates import MONTH_NAMES, MONTHS, Dates
-from squadmem.markdown.text import fold, printable
 from squadmem.model import KINDS
 from squadmem.search import words
+from squadmem.text import fold, printable
 
 MAX_QUERY = 2000
 _PIECE = re.compile(r'(-?)(?:(kind|squad|since|in):)?(?:"([^"]*)"|(\S+))', re.IGNORECASE)

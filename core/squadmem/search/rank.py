@@ -5,10 +5,10 @@ import itertools
 import math
 import re
 
-from squadmem.markdown.text import fold
 from squadmem.search import words
 from squadmem.search.query import Period
 from squadmem.search.terms import Terms
+from squadmem.text import fold
 
 _K1, _B, _TITLE = 2.0, 0.4, 3.0
 _PASSAGE_WORDS, _PASSAGE = 60, 1.25

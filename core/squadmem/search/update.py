@@ -5,9 +5,9 @@ import sqlite3
 from collections import Counter
 
 from squadmem.markdown.note import DECAY_KEYS
-from squadmem.markdown.text import printable
 from squadmem.model import OnProgress, Problem
 from squadmem.search import words
+from squadmem.text import printable
 from squadmem.workspace.reader import Reader, Reading
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import is_settled, pack, unpack

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from squadmem.markdown.text import fold, printable
+from squadmem.text import fold, printable
 
 # Scripts that are written without spaces are indexed one character at a time.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"

@@ -2,13 +2,13 @@
 
 import datetime as dt
 
+from squadmem import l1
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.changes.request import Request
 from squadmem.decay.plan import fold_usage
 from squadmem.markdown import state
-from squadmem.markdown.text import one_line
-from squadmem.sessions import aggregate
 from squadmem.sessions.record import Addition, add_entry, add_stamper
+from squadmem.text import one_line
 from squadmem.workspace.reader import successors
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import Squad, find_squad
@@ -37,7 +37,7 @@ def plan_close(workspace: Workspace, squad_name: str | None, values: object, now
             planner, note.text("type") or "session", note.text("title") or "", note.text("body") or "", today
         )
     _update_state(planner, squad, request, now)
-    aggregate.refresh(planner, squad.time)
+    l1.refresh(planner, squad.time)
     fold_usage(planner)
     return planner.done(f"Close {squad.name}")
 
@@ -67,13 +67,11 @@ def _update_state(planner: Planner, squad: Squad, request: Request, now: dt.date
     reader = planner.reader()
     decisions = reader.entries([squad], "decision")
     superseded, since = successors(decisions), now.date() - dt.timedelta(RECENT_DAYS)
-    recent = [
-        aggregate.decision_line(d) for d in decisions if d.date and d.date >= since and d.id not in superseded
-    ]
+    recent = [l1.decision_line(d) for d in decisions if d.date and d.date >= since and d.id not in superseded]
     listed_now = state.items(sections.get("recent", ""))
     if tuple(recent[:MOST_RECENT]) != listed_now:
         changes["recent"] = recent[:MOST_RECENT]
-        ours = set(map(aggregate.decision_line, decisions))
+        ours = set(map(l1.decision_line, decisions))
         if others := [item for item in listed_now if one_line(item) not in ours]:
             add_entry(
                 planner,

@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from squadmem import l1
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import SquadmemError
 from squadmem.markdown import header, ledger
-from squadmem.markdown.text import clip, one_line, slug, typed
 from squadmem.model import STAMPER_TYPES
-from squadmem.sessions import aggregate
+from squadmem.text import clip, one_line, slug, typed
 from squadmem.workspace.layout import STAMPER, check_name
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import Squad, find_squad
@@ -141,6 +141,6 @@ def plan_add(
     else:
         owner = find_squad(workspace, squad)
         add_entry(planner, owner, what, today)
-        aggregate.refresh(planner, owner.time)
+        l1.refresh(planner, owner.time)
         where = f" to {owner.name}"
     return planner.done(f"Add {what.kind}{where}: {clip(typed(what.title or what.text), 60)}")

@@ -1,9 +1,9 @@
 """Making a workspace, a Time or a Squad."""
 
+from squadmem import l1
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import fold, typed
-from squadmem.sessions import aggregate
+from squadmem.text import fold, typed
 from squadmem.workspace import settings
 from squadmem.workspace.layout import MANUALS, check_name
 from squadmem.workspace.root import Workspace
@@ -54,5 +54,5 @@ def plan_squad(workspace: Workspace, name: str, purpose: str = "") -> ChangeSet:
         planner.write(f"times/{made}/CLAUDE.md", f"# {'Squad' if '/' in made else 'Time'} {made}\n{about}")
     if len(parts) > 1:
         planner.write(f"times/{name}/memory/STATE.md", f"# STATE — {name}\n")
-    aggregate.refresh(planner, parts[0], new=Squad(name, ()))
+    l1.refresh(planner, parts[0], new=Squad(name, ()))
     return planner.done(f"New {'Squad' if len(parts) > 1 else 'Time'} {name}")

@@ -1,10 +1,10 @@
 """Undo: a new change set that removes what an earlier one did, and keeps what others did since."""
 
+from squadmem import l1
 from squadmem.changes import history
 from squadmem.changes.changeset import ChangeSet, Planner
-from squadmem.changes.revert import ChangedSinceError, is_generated, reverted
+from squadmem.changes.revert import ChangedSinceError, is_recomputed, reverted
 from squadmem.errors import SquadmemError
-from squadmem.sessions import aggregate
 from squadmem.workspace.layout import classify, kind_of
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.walk import Walk
@@ -35,13 +35,13 @@ def plan_undo(workspace: Workspace, number: int | None = None) -> ChangeSet:
             times.add(place.squad.partition("/")[0])
     _refuse_if_in_use(planner, number)
     if not untouched:
-        if all(map(is_generated, planner.changed())):
+        if all(map(is_recomputed, planner.changed())):
             raise SquadmemError(
                 f"Nothing is left of change {number} to undo: "
                 "it was undone already, or its text was replaced."
             )
         for time in sorted(times):
-            aggregate.refresh(planner, time)
+            l1.refresh(planner, time)
     undone = change.title.removeprefix("Undo: ")
     return planner.done(
         f"Redo: {undone}" if undone != change.title else f"Undo: {undone.removeprefix('Redo: ')}"

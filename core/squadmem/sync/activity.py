@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from squadmem.changes import history
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import plural
 from squadmem.sync.repo import Repo, find_repo
+from squadmem.text import plural
 from squadmem.workspace import git, local
 from squadmem.workspace.root import Workspace
 

@@ -5,11 +5,11 @@ import datetime as dt
 
 from squadmem.decay.plan import run_decay
 from squadmem.errors import SquadmemError, explain
-from squadmem.markdown.text import one_line
+from squadmem.l1 import aggregate, plan_aggregate
 from squadmem.search.index import Index
-from squadmem.sessions.aggregate import aggregate, plan_aggregate
-from squadmem.sync.exchange import Job, Report, exchange
 from squadmem.sync.repo import find_repo
+from squadmem.sync.round_trip import Job, Report, exchange
+from squadmem.text import one_line
 from squadmem.workspace import local
 from squadmem.workspace.root import LOCAL, Workspace
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
-from squadmem.sessions.aggregate import plan_aggregate
+from squadmem.l1 import plan_aggregate
 from squadmem.workspace import git, settings
 from squadmem.workspace.layout import FOLDER_KINDS, USAGE, classify, kind_of
 from squadmem.workspace.root import PLAN_FOLDERS, Workspace

@@ -9,7 +9,7 @@ import subprocess
 import zlib
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import one_line, printable
+from squadmem.text import one_line, printable
 from squadmem.workspace.root import SELF, Workspace
 
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import printable
+from squadmem.text import printable
 from squadmem.workspace.root import PLAN_FOLDERS
 
 STAMPER = "stamper/memory"
@@ -30,12 +30,12 @@ _SQUAD_FILES = {name.lower(): kind for kind, name in DEFAULT_FILES.items()} | {
 }
 
 
-class Place(NamedTuple):
+class Role(NamedTuple):
     kind: str  # A kind of memory, or "l1".
     squad: str | None = None
 
 
-def classify(path: str, extra_folders: tuple[str, ...] = ()) -> Place | None:
+def classify(path: str, extra_folders: tuple[str, ...] = ()) -> Role | None:
     """None for a file that is not memory."""
     if not path.lower().endswith(".md") or "/../" in path:
         return None
@@ -47,19 +47,19 @@ def classify(path: str, extra_folders: tuple[str, ...] = ()) -> Place | None:
         )
         inner, squad = "/".join(lowered[cut:]), "/".join(parts[:cut])
         if inner == "state.md" and cut == 1:
-            return Place("l1", squad)
+            return Role("l1", squad)
         folder_kind = {"memory": "note", "foundation": "foundation"}.get(lowered[cut])
         kind = _SQUAD_FILES.get(inner, folder_kind)
-        return Place(kind, squad) if kind else None
+        return Role(kind, squad) if kind else None
     for folder, kind in FOLDER_KINDS.items():
         if path.startswith(folder + "/"):
-            return Place(kind)
-    return Place("note") if path.startswith(tuple(folder + "/" for folder in extra_folders)) else None
+            return Role(kind)
+    return Role("note") if path.startswith(tuple(folder + "/" for folder in extra_folders)) else None
 
 
 def kind_of(path: str) -> str | None:
-    place = classify(path)
-    return place.kind if place else None
+    role = classify(path)
+    return role.kind if role else None
 
 
 def home_of(path: str) -> str:

@@ -9,9 +9,9 @@ from squadmem.markdown import blocks, header, ledger, note, state
 from squadmem.markdown.dates import DATE_REMEDY
 from squadmem.markdown.document import decode
 from squadmem.markdown.note import Note
-from squadmem.markdown.text import clip, slug
 from squadmem.model import LEDGER_KINDS, Memory, Problem, State
-from squadmem.workspace.layout import Place, classify, has_tail, split_id
+from squadmem.text import clip, slug
+from squadmem.workspace.layout import Role, classify, has_tail, split_id
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import memory_paths
 from squadmem.workspace.tree import Squad, unknown
@@ -29,7 +29,7 @@ class Reading(NamedTuple):
     note: Note | None = None
 
 
-def parse(path: str, place: Place, text: str, order: str | None) -> Reading:
+def parse(path: str, role: Role, text: str, order: str | None) -> Reading:
     problems = [
         Problem(
             path, blocks.line_of(text, offset), "a code fence is never closed", "Close it with a line of ```."
@@ -39,9 +39,9 @@ def parse(path: str, place: Place, text: str, order: str | None) -> Reading:
     if (offset := blocks.conflict_at(text)) is not None:
         remedy = "Keep the text you want, and delete the marker lines."
         problems.append(Problem(path, blocks.line_of(text, offset), "git conflict markers", remedy))
-    whole = Memory(path, place.kind, place.squad, path, 1, None, path.rpartition("/")[2], text.strip())
+    whole = Memory(path, role.kind, role.squad, path, 1, None, path.rpartition("/")[2], text.strip())
 
-    if place.kind in LEDGER_KINDS:
+    if role.kind in LEDGER_KINDS:
         parsed = ledger.parse(text, order)
         problems += [Problem(path, e.line, e.doubt, DATE_REMEDY) for e in parsed.entries if e.doubt]
         if (offset := ledger.stray_text_at(parsed)) is not None:
@@ -50,8 +50,8 @@ def parse(path: str, place: Place, text: str, order: str | None) -> Reading:
         entries = [
             Memory(
                 f"{path}#{e.slug}",
-                place.kind,
-                place.squad,
+                role.kind,
+                role.squad,
                 path,
                 e.line,
                 e.date,
@@ -65,9 +65,9 @@ def parse(path: str, place: Place, text: str, order: str | None) -> Reading:
         lead = parsed.preamble.strip()
         worth = lead and ("\n" in lead or not lead.startswith("#"))
         return Reading(entries, problems, whole._replace(body=lead) if worth else None)
-    if place.kind in ("state", "l1"):
+    if role.kind in ("state", "l1"):
         date, body = state.parse(text, order).last_session, text[header.body_start(text) :].strip()
-        return Reading([whole._replace(date=date, title=f"STATE of {place.squad}", body=body)], problems)
+        return Reading([whole._replace(date=date, title=f"STATE of {role.squad}", body=body)], problems)
     read = note.parse(text, path, order)
     memory = whole._replace(date=read.date, title=read.title, body=read.body)
     return Reading([memory], problems + read.problems, note=read)
@@ -83,13 +83,13 @@ class Reader:
 
     def read(self, path: str) -> tuple[str, Reading]:
         """A file's text and what it holds. A missing or unreadable file holds nothing."""
-        place = classify(path, self.settings.extra_folders)
+        role = classify(path, self.settings.extra_folders)
         try:
-            if place:
+            if role:
                 data = self._planned[path] if path in self._planned else self.workspace.read_bytes(path)
                 if data is not None:
                     text = decode(data, path).text
-                    return text, parse(path, place, text, self.settings.date_order)
+                    return text, parse(path, role, text, self.settings.date_order)
         except UnreadableError as error:
             return "", Reading([], [Problem(path, 1, error.cause, error.remedy)])
         return "", Reading([], [])
@@ -151,8 +151,8 @@ class Reader:
         if not path or not (self.workspace.exists(path) or path in self._planned):
             path, name = self._by_tail(path or memory_id), name if path else ""
         text, reading = self.file(path)
-        if not name and text and (place := classify(path)) and place.kind in LEDGER_KINDS:
-            return Memory(path, place.kind, place.squad, path, 1, None, path.rpartition("/")[2], text.strip())
+        if not name and text and (role := classify(path)) and role.kind in LEDGER_KINDS:
+            return Memory(path, role.kind, role.squad, path, 1, None, path.rpartition("/")[2], text.strip())
         for memory in reading.memories:
             if not name or memory.id in (memory_id, f"{path}#{slug(name, 100)}"):
                 return memory

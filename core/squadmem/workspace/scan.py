@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from squadmem.workspace.layout import FOLDER_KINDS
 from squadmem.workspace.root import PLAN_FOLDERS, Workspace
 from squadmem.workspace.tree import listings
-from squadmem.workspace.walk import Entry, Walk
+from squadmem.workspace.walk import File, Walk
 
 # Name, size, modification time and change time. No program can set the last, so an edit
 # that keeps the size and restores the mtime still shows.
@@ -29,7 +29,7 @@ def is_settled(file: Signature, scanned_at: int) -> bool:
     return abs(scanned_at - max(file[3], min(file[2], scanned_at + tick))) >= tick
 
 
-def signatures(entries: list[Entry]) -> list[Signature]:
+def signatures(entries: list[File]) -> list[Signature]:
     files = []
     for entry in entries:
         try:
@@ -45,7 +45,7 @@ def plans_folder(workspace: Workspace) -> str:
     return next((folder for folder in PLAN_FOLDERS if workspace.exists(folder)), PLAN_FOLDERS[0])
 
 
-def _folders(walk: Walk) -> Iterator[tuple[str, list[Entry]]]:
+def _folders(walk: Walk) -> Iterator[tuple[str, list[File]]]:
     for _, listing in listings(walk):
         yield from listing
     tops = [folder for folder in FOLDER_KINDS if folder not in PLAN_FOLDERS]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import fold
+from squadmem.text import fold
 
 FILE = "squadmem.toml"
 MIN_BUDGET = 200

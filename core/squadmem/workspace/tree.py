@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import fold
+from squadmem.text import fold
 from squadmem.workspace.layout import DEFAULT_FILES, MANUALS, kind_of
 from squadmem.workspace.root import Workspace
-from squadmem.workspace.walk import Entry, Walk
+from squadmem.workspace.walk import File, Walk
 
-Listing = list[tuple[str, list[Entry]]]
+Listing = list[tuple[str, list[File]]]
 
 
 class Squad(NamedTuple):

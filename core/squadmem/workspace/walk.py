@@ -8,7 +8,7 @@ from squadmem.model import Problem
 from squadmem.workspace.root import Workspace
 
 MAX_DEPTH = 32
-Entry = os.DirEntry[str]
+File = os.DirEntry[str]
 
 
 class Walk:
@@ -31,7 +31,7 @@ class Walk:
             return False
         return True
 
-    def listing(self, folder: str) -> tuple[list[Entry], list[str]]:
+    def listing(self, folder: str) -> tuple[list[File], list[str]]:
         """A folder's Markdown files, and the names of the folders worth entering."""
         files, folders = [], []
         if folder.count("/") > MAX_DEPTH:
@@ -68,7 +68,7 @@ class Walk:
         self._followed.add(target)
         return True
 
-    def below(self, folder: str) -> Iterator[tuple[str, list[Entry]]]:
+    def below(self, folder: str) -> Iterator[tuple[str, list[File]]]:
         """Each folder from here down, with its Markdown files."""
         files, folders = self.listing(folder)
         yield folder, files

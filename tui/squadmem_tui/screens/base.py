@@ -11,7 +11,7 @@ from textual.screen import Screen
 from squadmem.changes.apply import Applied, commit
 from squadmem.changes.changeset import ChangeSet
 from squadmem.errors import SecretError, explain
-from squadmem.markdown.text import plural
+from squadmem.text import plural
 from squadmem.workspace.layout import kind_of
 from squadmem_tui import paint
 from squadmem_tui.jobs import Jobs

@@ -6,10 +6,11 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.timer import Timer
 
+from squadmem import usage
 from squadmem.errors import SquadmemError
 from squadmem.model import Memory, Problem
-from squadmem.search import catalogue, usage
-from squadmem.sessions.overview import Glance, glances
+from squadmem.overview import Glance, glances
+from squadmem.search import catalogue
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.tree import Squad
 from squadmem_tui import drafts, paint
@@ -271,7 +272,7 @@ class BrowseScreen(PlaceScreen):
         self.app.push_screen(screen_class("close")(self.squad.name))
 
     def action_brief(self) -> None:
-        from squadmem.sessions.opening import open_brief
+        from squadmem.brief.opening import open_brief
 
         name = self.squad.name if self.squad else "stamper"
 

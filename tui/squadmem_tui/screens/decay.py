@@ -15,8 +15,8 @@ from squadmem.decay import forecast, plan
 from squadmem.decay.forecast import Standing
 from squadmem.errors import SquadmemError
 from squadmem.health import brief_sizes
-from squadmem.markdown.text import plural
 from squadmem.model import Memory
+from squadmem.text import plural
 from squadmem.workspace.layout import split_id
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.settings import PRESETS, Preset

@@ -16,7 +16,7 @@ from squadmem.changes.changeset import ChangeSet
 from squadmem.changes.request import merge_fields
 from squadmem.errors import SquadmemError, explain
 from squadmem.markdown.lines import keep_both
-from squadmem.markdown.text import plural, printable, slug
+from squadmem.text import plural, printable, slug
 from squadmem_tui import drafts, paint
 from squadmem_tui.memory import ACTOR
 from squadmem_tui.screens.base import BaseScreen

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Vertical
 
-from squadmem.health import Alert, Health, Item, health
+from squadmem.health import Alert, Finding, Health, health
 from squadmem.model import Memory
 from squadmem.workspace.layout import split_id
 from squadmem.workspace.reader import Reader
@@ -34,7 +34,7 @@ class HealthScreen(PlaceScreen):
     def __init__(self) -> None:
         super().__init__()
         self.figures, self.text = Page(id="figures"), Page(id="item")
-        self.used = Rows[Item](
+        self.used = Rows[Finding](
             lambda item: paint.spans(item.detail),
             tuple,
             id="used",
@@ -43,7 +43,7 @@ class HealthScreen(PlaceScreen):
         self.alerts = Rows[Alert](
             _draw_alert, lambda alert: alert.key, id="alerts", empty="Reading the files…"
         )
-        self.items = Rows[Item](
+        self.items = Rows[Finding](
             lambda item: [paint.spans(item.id), paint.spans((item.detail, "muted"))],
             tuple,
             id="items",
@@ -82,7 +82,7 @@ class HealthScreen(PlaceScreen):
     def action_items(self) -> None:
         self.items.focus()
 
-    def _item(self) -> Item | None:
+    def _item(self) -> Finding | None:
         return (self.used if self.used.has_focus else self.items).current
 
     @on(events.DescendantFocus)

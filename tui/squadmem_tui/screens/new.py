@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from squadmem.changes.changeset import ChangeSet
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import fold
 from squadmem.plans.suite import plan_new
 from squadmem.sessions.record import Addition, plan_add
 from squadmem.sessions.scaffold import plan_squad
+from squadmem.text import fold
 from squadmem.workspace.layout import STAMPER
 from squadmem.workspace.tree import clean_name
 from squadmem_tui.memory import OpenMemory

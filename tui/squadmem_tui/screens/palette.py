@@ -13,9 +13,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from squadmem.errors import explain
-from squadmem.markdown.text import fold, printable
 from squadmem.search.lookup import Hit, Results, lookup
 from squadmem.search.query import parse
+from squadmem.text import fold, printable
 from squadmem_tui import paint
 from squadmem_tui.jobs import Jobs
 from squadmem_tui.places import Place

@@ -5,8 +5,8 @@ import dataclasses
 from textual.binding import Binding
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import plural, printable
 from squadmem.model import Memory
+from squadmem.text import plural, printable
 from squadmem_tui import drafts
 from squadmem_tui.screens.base import BaseScreen, screen_class
 from squadmem_tui.widgets.page import Page
@@ -75,7 +75,7 @@ class PlaceScreen(BaseScreen):
         self.confirm(lambda: plan_undo(workspace, chosen), "Make this change")
 
     def action_aggregate(self) -> None:
-        from squadmem.sessions.aggregate import plan_aggregate
+        from squadmem.l1 import plan_aggregate
 
         self.write(lambda: plan_aggregate(self.memory.workspace))
 

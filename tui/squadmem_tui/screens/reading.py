@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from squadmem.errors import SquadmemError, explain
-from squadmem.markdown.text import plural
 from squadmem.model import Memory
+from squadmem.text import plural
 from squadmem.workspace.reader import Reader
 from squadmem_tui import paint
 from squadmem_tui.screens.place import PlaceScreen, featured

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from squadmem.markdown import blocks
-from squadmem.markdown.text import printable
+from squadmem.text import printable
 
 WIKI = "wiki:"
 _LINKS = r"(\[\[[^\[\]\n]{1,200}\]\]|https?://[^\s<>]{1,2000}(?<![.,;:!?)]))"

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.strip import Strip
 
-from squadmem.markdown.text import fold
+from squadmem.text import fold
 from squadmem_tui import paint
 from squadmem_tui.widgets.lines import Lines
 

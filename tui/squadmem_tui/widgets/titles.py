@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 from textual.widget import Widget
 
-from squadmem.markdown.text import one_line, printable
+from squadmem.text import one_line, printable
 
 
 def set_title(pane: Widget, title: str, subtitle: str | None = None) -> None:

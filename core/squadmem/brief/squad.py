@@ -4,14 +4,13 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Iterator
 
+from squadmem import l1, open_sessions, usage
+from squadmem.brief.budget import ESSENTIAL, Fitted, Part, fit
 from squadmem.decay import curve, shorten
 from squadmem.markdown import blocks, header, state
-from squadmem.markdown.text import clip, one_line
 from squadmem.model import Memory
 from squadmem.plans.suite import suites
-from squadmem.search import usage
-from squadmem.sessions import aggregate, presence
-from squadmem.sessions.fit import ESSENTIAL, Fitted, Part, fit
+from squadmem.text import clip, one_line
 from squadmem.workspace.reader import STRAY, Reader, successors
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import Preset
@@ -70,15 +69,15 @@ class Briefs:
         reader, name = self.reader, quoted(squad.name)
         if squad.time not in self._times:
             self._times[squad.time] = (
-                l1_part(members[0], aggregate.render(reader, members), 30),
+                l1_part(members[0], l1.render(reader, members), 30),
                 successors(reader.entries(members, "decision")),
             )
-        l1, replaced = self._times[squad.time]
+        overview, replaced = self._times[squad.time]
         lineage = [other for other in members if other.holds(squad.name)]
         parts = [
             *self._notices(squad),
             *self._foundation(lineage),
-            l1,
+            overview,
             *self._state(squad),
             *plan_parts(reader.workspace, squad),
         ]
@@ -87,7 +86,7 @@ class Briefs:
         decisions = reader.entries([squad], "decision")
         for n, decision in enumerate(decisions[:LATEST_DECISIONS]):
             newer = replaced.get(decision.id)
-            note = f"\n\n(Superseded by: {aggregate.decision_line(newer)})" if newer else ""
+            note = f"\n\n(Superseded by: {l1.decision_line(newer)})" if newer else ""
             parts.append(
                 Part(
                     "Latest decisions",
@@ -135,7 +134,7 @@ class Briefs:
         )
 
     def _notices(self, squad: Squad) -> Iterator[Part]:
-        if day := presence.left_open(self.reader.workspace).get(squad.name):
+        if day := open_sessions.left_open(self.reader.workspace).get(squad.name):
             text = (
                 f"A session opened this Squad on {day} and ended without closing it, so STATE may be behind."
             )
@@ -176,7 +175,7 @@ def at_stage(decision: Memory, stage: str) -> str:
         return ""
     if stage == "oneliner":
         sentence = shorten.oneliner(decision.body, decision.title)
-        return f"- {aggregate.decision_line(decision)}" + (
+        return f"- {l1.decision_line(decision)}" + (
             f". {one_line(sentence)}" if clip(sentence, 400) == one_line(sentence) != "" else ""
         )
     return _entry(decision._replace(body=shorten.at_stage(decision.body, stage, decision.title)))

@@ -3,11 +3,12 @@
 import datetime as dt
 import os
 
+from squadmem import overview
 from squadmem.cli.console import out, out_json, say
 from squadmem.cli.options import Arguments, Parser, Run, reports, workspace_of, write, writes
 from squadmem.markdown.dates import ago
-from squadmem.markdown.text import clip, plural
-from squadmem.sessions import overview, scaffold
+from squadmem.sessions import scaffold
+from squadmem.text import clip, plural
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import squads

@@ -6,13 +6,12 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 
-from squadmem import __version__
+from squadmem import __version__, l1, open_sessions
+from squadmem.brief.budget import Part
+from squadmem.brief.squad import l1_part, plan_parts
 from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks
 from squadmem.model import Memory
-from squadmem.sessions import aggregate, presence
-from squadmem.sessions.brief import l1_part, plan_parts
-from squadmem.sessions.fit import Part
 from squadmem.workspace import local
 from squadmem.workspace.layout import STAMPER
 from squadmem.workspace.reader import Reader, newest_first
@@ -81,8 +80,8 @@ def stamper_parts(reader: Reader, unchecked: dict[str, int | None]) -> Iterator[
     for one, members in times(workspace):
         yield l1_part(
             one,
-            aggregate.render(reader, members) if one.name in unchecked else reader.text(one.path("l1")),
+            l1.render(reader, members) if one.name in unchecked else reader.text(one.path("l1")),
             55,
         )
-    for name, day in presence.left_open(workspace).items():
+    for name, day in open_sessions.left_open(workspace).items():
         yield Part("Left open", f"- {name} was opened on {day} and not closed.", 60, "squadmem tree")

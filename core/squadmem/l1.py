@@ -5,8 +5,8 @@ import re
 from squadmem.changes.apply import Applied, commit
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import UnreadableError
-from squadmem.markdown.text import checksum, clip
 from squadmem.model import Memory
+from squadmem.text import checksum, clip
 from squadmem.workspace.reader import Reader, successors
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import Squad, squads

@@ -14,8 +14,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown.text import slug
 from squadmem.model import Memory
+from squadmem.text import slug
 from squadmem.workspace import local
 from squadmem.workspace.layout import USAGE, home_of
 from squadmem.workspace.root import LOCAL, Workspace

@@ -7,7 +7,7 @@ import sys
 from squadmem.cli.console import out, say
 from squadmem.cli.options import Arguments, Parser, Run, read_input, workspace_of, write, writes
 from squadmem.errors import NO_MCP, SquadmemError, explain
-from squadmem.markdown.text import one_line
+from squadmem.text import one_line
 
 
 def agents_command(parser: Parser) -> Run:

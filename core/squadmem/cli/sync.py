@@ -7,9 +7,9 @@ from pathlib import Path
 from squadmem.cli.console import out, out_json, say
 from squadmem.cli.options import ACTOR, Arguments, Parser, Run, reports, workspace_of, writes
 from squadmem.sync import driver, schedule
-from squadmem.sync.exchange import sync
 from squadmem.sync.nightly import nightly
 from squadmem.sync.repo import require_repo
+from squadmem.sync.round_trip import sync
 
 
 def sync_command(parser: Parser) -> Run:

@@ -15,11 +15,11 @@ from squadmem.changes.apply import apply, commit, locked
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.decay.plan import fold_usage
 from squadmem.errors import SquadmemError, UnreadableError
+from squadmem.l1 import plan_aggregate
 from squadmem.markdown.document import decode
-from squadmem.markdown.text import plural
-from squadmem.sessions.aggregate import plan_aggregate
 from squadmem.sync.repo import Remote, Repo, Staging, Status, require_repo
 from squadmem.sync.resolve import Merge
+from squadmem.text import plural
 from squadmem.workspace import git
 from squadmem.workspace.root import Workspace
 

@@ -3,10 +3,11 @@
 import datetime as dt
 from typing import NamedTuple
 
+from squadmem import l1
+from squadmem.brief import stamper
+from squadmem.brief.budget import fit
+from squadmem.brief.squad import Briefs
 from squadmem.errors import SquadmemError
-from squadmem.sessions import aggregate, stamper
-from squadmem.sessions.brief import Briefs
-from squadmem.sessions.fit import fit
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import MIN_BUDGET
@@ -31,7 +32,7 @@ def open_brief(
 
     def was_right(time: str) -> bool:
         try:
-            change = aggregate.aggregate(workspace, actor, time, reader).change
+            change = l1.aggregate(workspace, actor, time, reader).change
         except (SquadmemError, OSError) as error:
             notices.append(f"L1 is up to date in this brief, but was not saved. {error}")
             return False

@@ -7,7 +7,7 @@ from typing import Any
 
 from squadmem.errors import SquadmemError
 from squadmem.markdown import state
-from squadmem.markdown.text import slug
+from squadmem.text import slug
 from squadmem.workspace import local
 from squadmem.workspace.root import LOCAL, Workspace
 from squadmem.workspace.tree import find_squad

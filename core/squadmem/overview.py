@@ -3,8 +3,8 @@
 import datetime as dt
 from typing import NamedTuple
 
+from squadmem import open_sessions
 from squadmem.model import State
-from squadmem.sessions import presence
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.tree import Squad
 
@@ -34,7 +34,7 @@ class Glance(NamedTuple):
 
 
 def glances(reader: Reader, squads: list[Squad], today: dt.date) -> list[Glance]:
-    left = presence.left_open(reader.workspace)
+    left = open_sessions.left_open(reader.workspace)
     states = [(squad, reader.state(squad)) for squad in squads]
     return [
         Glance(

@@ -7,7 +7,7 @@ from squadmem.search.index import Index
 from squadmem.workspace.watch import Watcher
 
 
-class LiveIndex:
+class WatchedIndex:
     def __init__(self, index: Index) -> None:
         self.index, self._watcher = index, Watcher(index.workspace)
         self._version: int | None = None

@@ -15,7 +15,7 @@ class _LargeJobError(Exception):
     pass
 
 
-def refresh_aside(index: Index, progress: OnProgress) -> None:
+def refresh_in_child(index: Index, progress: OnProgress) -> None:
     """`progress` may raise to stop the work."""
 
     def small_only(done: int, total: int) -> None:

@@ -1,0 +1,1 @@
+"""Briefs: what an agent needs in order to continue, within a budget."""

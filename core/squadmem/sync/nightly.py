@@ -8,7 +8,7 @@ from squadmem.errors import SquadmemError, explain
 from squadmem.l1 import aggregate, plan_aggregate
 from squadmem.search.index import Index
 from squadmem.sync.repo import find_repo
-from squadmem.sync.round_trip import Job, Report, exchange
+from squadmem.sync.round_trip import Job, Report, round_trip
 from squadmem.text import one_line
 from squadmem.workspace import local
 from squadmem.workspace.root import LOCAL, Workspace
@@ -34,7 +34,7 @@ def _run(workspace: Workspace, today: dt.date, decay: bool, dry_run: bool) -> st
     job = Job(
         "nightly", today, f"chore(memory): decay {today}", lambda _: (), unattended=True, dry_run=dry_run
     )
-    report = exchange(repo, job) if repo else Report()
+    report = round_trip(repo, job) if repo else Report()
     if decay and not dry_run:
         # A note with uncommitted edits waits: its text would be published with its archived original.
         edited = {repo.inner(path) for path in repo.status().dirty} if repo else set()
@@ -43,7 +43,7 @@ def _run(workspace: Workspace, today: dt.date, decay: bool, dry_run: bool) -> st
         said.append(f"{change.title}.")
         if repo and change.edits:
             paths = [repo.prefix + edit.path for edit in change.edits]
-            report = report.then(exchange(repo, job._replace(choose=lambda _: paths), fetch=False))
+            report = report.then(round_trip(repo, job._replace(choose=lambda _: paths), fetch=False))
     if repo:
         return " ".join([*said, str(report), *report.notices])
     change = plan_aggregate(workspace) if dry_run else aggregate(workspace, "nightly").change

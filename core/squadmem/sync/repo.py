@@ -21,6 +21,14 @@ _UNFINISHED = {
     "REVERT_HEAD": "revert",
     "BISECT_LOG": "bisect",
 }
+# In `git status --porcelain=v2`, by the line's first character: changed, unmerged. The others have one.
+_FIELDS_BEFORE_PATH = {"1": 8, "u": 10}
+_FALLBACK_IDENTITY = {
+    "GIT_AUTHOR_NAME": "squadmem",
+    "GIT_AUTHOR_EMAIL": "squadmem@localhost",
+    "GIT_COMMITTER_NAME": "squadmem",
+    "GIT_COMMITTER_EMAIL": "squadmem@localhost",
+}
 
 
 class Status(NamedTuple):
@@ -43,7 +51,8 @@ class Repo:
     """Its paths run from the top of the repository, which may lie above the workspace."""
 
     def __init__(self, workspace: Workspace, top: Path) -> None:
-        self.workspace, self.top = workspace, top
+        self.workspace = workspace
+        self.top = top
         self.prefix = git.text(workspace.root, "rev-parse", "--show-prefix")
         self._extra = workspace.settings.extra_folders
 
@@ -73,14 +82,15 @@ class Repo:
         return self.top / git.text(self.top, "rev-parse", "--git-path", name)
 
     def status(self) -> Status:
-        ahead, behind, dirty = 0, 0, []
-        for line in git.names(
-            git.run(self.top, "status", "--porcelain=v2", "--branch", "-z", "-uall", "--no-renames")
-        ):
+        output = git.run(self.top, "status", "--porcelain=v2", "--branch", "-z", "-uall", "--no-renames")
+        ahead = behind = 0
+        dirty = []
+        for line in git.names(output):
             if counts := re.match(r"# branch.ab \+(\d+) -(\d+)", line):
                 ahead, behind = int(counts[1]), int(counts[2])
             elif line[0] != "#":
-                dirty.append(line.split(" ", {"1": 8, "u": 10}.get(line[0], 1))[-1])
+                *_, path = line.split(" ", _FIELDS_BEFORE_PATH.get(line[0], 1))
+                dirty.append(path)
         return Status(ahead, behind, dirty, [path for path in dirty if self.is_memory(path)])
 
     def refuse_if_busy(self) -> None:
@@ -98,12 +108,13 @@ class Repo:
         if not branch:
             raise SquadmemError("git is on no branch here. Switch to one first. Nothing was changed.")
         names = git.text(self.top, "remote").split()
+        if not names:
+            return None
         name = git.ask(self.top, "config", f"branch.{branch}.remote")
         if name not in names:
-            return Remote("origin" if "origin" in names else names[0], branch) if names else None
-        tracked = (git.ask(self.top, "config", f"branch.{branch}.merge") or branch).removeprefix(
-            "refs/heads/"
-        )
+            return Remote("origin" if "origin" in names else names[0], branch)
+        tracked_ref = git.ask(self.top, "config", f"branch.{branch}.merge") or branch
+        tracked = tracked_ref.removeprefix("refs/heads/")
         # A branch cut from main tracks main, and git itself would not push it there.
         if tracked != branch and git.ask(self.top, "config", "push.default") not in ("upstream", "tracking"):
             raise SquadmemError(
@@ -114,18 +125,8 @@ class Repo:
         return Remote(name, tracked)
 
     def changed(self, old: str | None, new: str) -> list[str]:
-        return git.names(
-            git.run(
-                self.top,
-                "diff-tree",
-                "-r",
-                "-z",
-                "--name-only",
-                "--no-renames",
-                old or self.empty_tree(),
-                new,
-            )
-        )
+        old = old or self.empty_tree()
+        return git.names(git.run(self.top, "diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
 
     def empty_tree(self) -> str:
         return git.text(self.top, "mktree")
@@ -138,24 +139,13 @@ class Repo:
 
     def commit(self, tree: str, parents: Iterable[str | None], message: str) -> str:
         # A server's cron user often has no identity.
-        nameless = not git.ask(self.top, "var", "GIT_COMMITTER_IDENT")
-        identity = {
-            f"GIT_{who}_{key}": value
-            for who in ("AUTHOR", "COMMITTER")
-            for key, value in (("NAME", "squadmem"), ("EMAIL", "squadmem@localhost"))
-        }
-        signed = ["-S"] if git.ask(self.top, "config", "--bool", "commit.gpgsign") == "true" else []
-        arguments = [argument for parent in parents if parent for argument in ("-p", parent)]
-        return git.text(
-            self.top,
-            "commit-tree",
-            *signed,
-            *arguments,
-            "-m",
-            message,
-            tree,
-            env=identity if nameless else None,
-        )
+        identity = None if git.ask(self.top, "var", "GIT_COMMITTER_IDENT") else _FALLBACK_IDENTITY
+        options = []
+        if git.ask(self.top, "config", "--bool", "commit.gpgsign") == "true":
+            options.append("-S")
+        for parent in filter(None, parents):
+            options += ["-p", parent]
+        return git.text(self.top, "commit-tree", *options, "-m", message, tree, env=identity)
 
 
 def find_repo(workspace: Workspace) -> Repo | None:
@@ -175,20 +165,28 @@ class Staging:
     """An index of our own, so that the user's stays as it is."""
 
     def __init__(self, repo: Repo, scratch: str) -> None:
-        self.repo, self._scratch = repo, tempfile.mkdtemp(dir=scratch)
+        self.repo = repo
+        self._scratch = tempfile.mkdtemp(dir=scratch)
 
     def git(self, *arguments: str, feed: bytes = b"") -> bytes:
         return git.run(
             self.repo.top, *arguments, feed=feed, env={"GIT_INDEX_FILE": os.path.join(self._scratch, "index")}
         )
 
+    def start_from(self, commit: str | None, paths: Iterable[str]) -> None:
+        """Hold a commit's tree, with these paths as the working files have them."""
+        self.git("read-tree", commit or "--empty")
+        self.git("update-index", "--add", "--remove", "-z", "--stdin", feed=git.joined(paths))
+
     def put(self, files: Mapping[str, bytes | None], modes: Mapping[str, str] | None = None) -> None:
-        lines, nothing = [], "0" * len(self.repo.empty_tree())
+        modes = modes or {}
+        nothing = "0" * len(self.repo.empty_tree())
+        lines = []
         for path, data in files.items():
             lines.append(f"0 {nothing}\t{path}")
             if data is not None:
                 name = self.git("hash-object", "-w", "--stdin", f"--path={path}", feed=data).decode().strip()
-                lines.append(f"{(modes or {}).get(path, '100644')} {name}\t{path}")
+                lines.append(f"{modes.get(path, '100644')} {name}\t{path}")
         self.git("update-index", "-z", "--index-info", feed=git.joined(lines))
 
     def tree(self) -> str:
@@ -196,14 +194,13 @@ class Staging:
 
     def refresh_l1(self) -> None:
         """L1 from what is committed. From the working files it would publish text that is not."""
-        repo, copy = self.repo, os.path.join(self._scratch, "copy")
-        paths = git.names(self.git("ls-files", "-z"))
-        wanted = [
-            p
-            for p in paths
-            if repo.inner(p).lower() == settings.FILE
-            or (repo.inner(p).startswith("times/") and repo.is_memory(p))
-        ]
+        repo = self.repo
+        copy = os.path.join(self._scratch, "copy")
+        wanted = filter(self._feeds_l1, git.names(self.git("ls-files", "-z")))
         self.git("checkout-index", f"--prefix={copy}/", "-z", "--stdin", feed=git.joined(wanted))
         edits = plan_aggregate(Workspace(os.path.join(copy, repo.prefix))).edits
         self.put({repo.prefix + edit.path: edit.after for edit in edits})
+
+    def _feeds_l1(self, path: str) -> bool:
+        inner = self.repo.inner(path)
+        return inner.lower() == settings.FILE or (inner.startswith("times/") and self.repo.is_memory(path))

@@ -43,14 +43,15 @@ class Report(NamedTuple):
     notices: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        done = [
-            f"{verb} {plural(len(paths), 'file')}"
-            for verb, paths in (("committed", self.committed), ("received", self.received))
-            if paths
-        ]
-        return (
-            ", ".join([*done, *["pushed"] * self.pushed]) or "nothing to commit, receive or push"
-        ).capitalize() + "."
+        done = []
+        if self.committed:
+            done.append(f"committed {plural(len(self.committed), 'file')}")
+        if self.received:
+            done.append(f"received {plural(len(self.received), 'file')}")
+        if self.pushed:
+            done.append("pushed")
+        said = ", ".join(done) or "nothing to commit, receive or push"
+        return f"{said.capitalize()}."
 
     def then(self, other: "Report") -> "Report":
         return Report(
@@ -59,6 +60,14 @@ class Report(NamedTuple):
             self.pushed or other.pushed,
             tuple(dict.fromkeys(self.notices + other.notices)),
         )
+
+
+class _Tip(NamedTuple):
+    """A commit that the branch may move to. Only one that this run made has parents and a message here."""
+
+    commit: str | None
+    parents: tuple[str | None, ...] = ()
+    message: str = ""
 
 
 def sync(
@@ -74,11 +83,10 @@ def sync(
         today,
         f"chore(memory): sync {today}",
         lambda status: status.uncommitted,
-        False,
-        allow_secrets,
-        dry_run,
+        allow_secrets=allow_secrets,
+        dry_run=dry_run,
     )
-    return exchange(require_repo(workspace), job, share_usage=not dry_run)
+    return round_trip(require_repo(workspace), job, share_usage=not dry_run)
 
 
 def _plan_usage(workspace: Workspace) -> ChangeSet:
@@ -87,9 +95,10 @@ def _plan_usage(workspace: Workspace) -> ChangeSet:
     return planner.done("Share access counts", routine=True)
 
 
-def exchange(repo: Repo, job: Job, share_usage: bool = False, fetch: bool = True) -> Report:
+def round_trip(repo: Repo, job: Job, share_usage: bool = False, fetch: bool = True) -> Report:
     repo.refuse_if_busy()
-    remote, report = repo.remote(), Report()
+    remote = repo.remote()
+    report = Report()
     for attempt in range(1, _ATTEMPTS + 1):
         if remote and (fetch or attempt > 1):
             _fetch(repo, remote)
@@ -103,31 +112,10 @@ def exchange(repo: Repo, job: Job, share_usage: bool = False, fetch: bool = True
             return report.then(Report(notices=("There is no remote, so nothing left this machine.",)))
         if not target or target == upstream:
             break
-        if job.unattended and (others := _unpublished_others(repo, upstream, target)):
-            held = (
-                f"Not pushed: unpushed commits here also change {others[0]}. "
-                "Push them yourself, or run `squadmem sync`."
-            )
-            return report.then(Report(notices=(held,)))
-        try:
-            if not job.dry_run:
-                git.run(
-                    repo.top,
-                    "push",
-                    "--porcelain",
-                    "--no-follow-tags",
-                    "-u",
-                    remote.name,
-                    f"HEAD:refs/heads/{remote.branch}",
-                )
+        if reason := _reason_to_hold_back(repo, job, upstream, target):
+            return report.then(Report(notices=(reason,)))
+        if job.dry_run or _push(repo, remote, upstream, last_try=attempt == _ATTEMPTS):
             return report._replace(pushed=True)
-        except git.GitError as error:
-            with contextlib.suppress(SquadmemError):
-                _fetch(repo, remote)
-            if attempt == _ATTEMPTS or repo.resolve(remote.ref) == upstream:  # Then no race was lost.
-                raise SquadmemError(
-                    f"Committed here, but not pushed; the next run tries again. {error}"
-                ) from None
     return report
 
 
@@ -140,70 +128,117 @@ def _fetch(repo: Repo, remote: Remote) -> None:
         ) from None
 
 
-def _unpublished_others(repo: Repo, upstream: str | None, target: str) -> list[str]:
-    log = git.run(
-        repo.top,
-        "log",
-        "-z",
-        "--format=",
-        "--name-only",
-        "--no-renames",
-        target,
-        *([f"^{upstream}"] if upstream else []),
+def _push(repo: Repo, remote: Remote, upstream: str | None, last_try: bool) -> bool:
+    """False if someone else pushed first, so that another try may work."""
+    refspec = f"HEAD:refs/heads/{remote.branch}"
+    try:
+        git.run(repo.top, "push", "--porcelain", "--no-follow-tags", "-u", remote.name, refspec)
+    except git.GitError as error:
+        with contextlib.suppress(SquadmemError):
+            _fetch(repo, remote)
+        if last_try or repo.resolve(remote.ref) == upstream:  # If it has not moved, no race was lost.
+            raise SquadmemError(
+                f"Committed here, but not pushed; the next run tries again. {error}"
+            ) from None
+        return False
+    return True
+
+
+def _reason_to_hold_back(repo: Repo, job: Job, upstream: str | None, target: str) -> str | None:
+    """An unattended run publishes nothing but memory."""
+    if not job.unattended:
+        return None
+    unpushed = [target, f"^{upstream}"] if upstream else [target]
+    log = git.run(repo.top, "log", "-z", "--format=", "--name-only", "--no-renames", *unpushed)
+    others = [path for path in git.names(log) if not repo.is_memory(path)]
+    if not others:
+        return None
+    return (
+        f"Not pushed: unpushed commits here also change {others[0]}. "
+        "Push them yourself, or run `squadmem sync`."
     )
-    return [path for path in git.names(log) if not repo.is_memory(path)]
 
 
 def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tuple[str | None, Report]:
     """Move the branch to a commit that holds our files, the upstream and a fresh L1."""
-    head, status = repo.resolve("HEAD"), repo.status()
-    dirty = {path for path in status.dirty if not repo.is_l1(path)}
-    chosen = [path for path in job.choose(status) if path in dirty]
+    head = repo.resolve("HEAD")
+    chosen, left_out = _split_dirty(repo, job)
     staging = Staging(repo, scratch)
-    staging.git("read-tree", head or "--empty")
-    staging.git("update-index", "--add", "--remove", "-z", "--stdin", feed=git.joined(chosen))
-    mine, made = head, None  # `made` is the parents and message of our newest commit.
-    if chosen and repo.changed(head, staging.tree()):
-        made = [head], job.message
-        mine = repo.commit(staging.tree(), *made)
+    tip = _commit_chosen(staging, job, head, chosen)
+    mine = tip.commit
     shared = git.ask(repo.top, "merge-base", mine, upstream) if mine and upstream else None
     if mine and not job.allow_secrets:
         _refuse_secrets(repo, shared or head, mine)
 
-    target, notices = mine, list[str]()
+    notices: tuple[str, ...] = ()
     if upstream and shared != upstream:
         staging = Staging(repo, scratch)
-        if mine and shared != mine:
-            merge = Merge(repo, staging, mine, upstream, job.today)
-            merge.run()
-            notices += merge.notices
-            made = [mine, upstream], f"chore(memory): merge {job.today}"
-            target = repo.commit(staging.tree(), *made)
-        else:
-            target, made = upstream, None
-            staging.git("read-tree", upstream)
-    received = repo.changed(mine, target) if target and target != mine else []
+        tip, notices = _take_in(staging, job, mine, upstream, shared)
+    received = repo.changed(mine, tip.commit) if tip.commit and tip.commit != mine else []
+    target, refreshed = _commit_l1(staging, job, tip)
+
+    _refuse_overwriting(repo, left_out.intersection(received))
+    if not job.dry_run:
+        notices += _move(repo, job.actor, head, mine, target, chosen)
+    committed = chosen if mine != head else []
+    return target, Report(committed=(*committed, *refreshed), received=tuple(received), notices=notices)
+
+
+def _split_dirty(repo: Repo, job: Job) -> tuple[list[str], set[str]]:
+    """The uncommitted files that the job commits, and those it leaves. L1 is recomputed, so it is neither."""
+    status = repo.status()
+    dirty = {path for path in status.dirty if not repo.is_l1(path)}
+    chosen = [path for path in job.choose(status) if path in dirty]
+    return chosen, dirty.difference(chosen)
+
+
+def _commit_staged(staging: Staging, parents: tuple[str | None, ...], message: str) -> _Tip:
+    return _Tip(staging.repo.commit(staging.tree(), parents, message), parents, message)
+
+
+def _commit_chosen(staging: Staging, job: Job, head: str | None, chosen: list[str]) -> _Tip:
+    staging.start_from(head, chosen)
+    if chosen and staging.repo.changed(head, staging.tree()):
+        return _commit_staged(staging, (head,), job.message)
+    return _Tip(head)
+
+
+def _take_in(
+    staging: Staging, job: Job, mine: str | None, upstream: str, shared: str | None
+) -> tuple[_Tip, tuple[str, ...]]:
+    """Fast-forward to the upstream, or else merge it. Gives the merge's notices too."""
+    if not mine or mine == shared:
+        staging.git("read-tree", upstream)
+        return _Tip(upstream), ()
+    merge = Merge(staging.repo, staging, mine, upstream, job.today)
+    merge.run()
+    tip = _commit_staged(staging, (mine, upstream), f"chore(memory): merge {job.today}")
+    return tip, tuple(merge.notices)
+
+
+def _commit_l1(staging: Staging, job: Job, tip: _Tip) -> tuple[str | None, list[str]]:
+    """The commit in which every L1 is fresh, and the L1 files that were not."""
     before = staging.tree()
     staging.refresh_l1()
-    refreshed = repo.changed(before, staging.tree())
-    if refreshed:
-        own = (
-            [target],
-            f"chore(state): aggregation cron noturno {job.today}" if job.unattended else job.message,
-        )
-        target = repo.commit(staging.tree(), *(own if job.unattended or not made else made))
+    refreshed = staging.repo.changed(before, staging.tree())
+    if not refreshed:
+        return tip.commit, []
+    if job.unattended:
+        fresh = _commit_staged(staging, (tip.commit,), f"chore(state): aggregation cron noturno {job.today}")
+    elif tip.parents:  # No one has seen this run's commit yet, so it is made again with L1 in it.
+        fresh = _commit_staged(staging, tip.parents, tip.message)
+    else:
+        fresh = _commit_staged(staging, (tip.commit,), job.message)
+    return fresh.commit, refreshed
 
-    blocked = dirty.difference(chosen).intersection(received)
+
+def _refuse_overwriting(repo: Repo, blocked: set[str]) -> None:
     if blocked:
         remedy = "Run `squadmem sync`" if all(map(repo.is_memory, blocked)) else "Commit or stash it"
         raise SquadmemError(
             f"{min(blocked)} has uncommitted changes, and the remote changed it too. "
             f"Nothing was changed. {remedy}."
         )
-    notices += () if job.dry_run else _move(repo, job.actor, head, mine, target, chosen)
-    return target, Report(
-        (*(chosen if mine != head else ()), *refreshed), tuple(received), False, tuple(notices)
-    )
 
 
 def _refuse_secrets(repo: Repo, published: str | None, mine: str) -> None:
@@ -211,10 +246,9 @@ def _refuse_secrets(repo: Repo, published: str | None, mine: str) -> None:
         with contextlib.suppress(UnreadableError):
             # The working file is the cheap first look; only a find is checked against the commits.
             if any(secrets.find(repo.workspace.read(repo.inner(path)).text)):
-                new, old = (
-                    {path: decode(repo.blob(commit, path), path).text} for commit in (mine, published)
-                )
-                secrets.refuse(new, old)
+                new = decode(repo.blob(mine, path), path).text
+                old = decode(repo.blob(published, path), path).text
+                secrets.refuse({path: new}, {path: old})
 
 
 def _move(
@@ -236,8 +270,7 @@ def _move(
         )
         with tempfile.TemporaryDirectory() as scratch:
             current = Staging(repo, scratch)
-            current.git("read-tree", mine or "--empty")
-            current.git("update-index", "--add", "--remove", "-z", "--stdin", feed=git.joined(l1))
+            current.start_from(mine, l1)
             with contextlib.suppress(git.GitError):
                 git.run(repo.top, "update-index", "-q", "--refresh")
             git.run(repo.top, "read-tree", "-m", "-u", current.tree(), target)

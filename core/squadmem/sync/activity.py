@@ -12,6 +12,7 @@ from squadmem.workspace import git, local
 from squadmem.workspace.root import Workspace
 
 _MOST_COMMITS = 100
+_SLACK_SECONDS = 2  # A record is dated before its files are written.
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "-U2")
 
 
@@ -73,26 +74,20 @@ def _edits(repo: Repo, records: list[history.Record]) -> list[Event]:
     for path in repo.status().uncommitted:
         with contextlib.suppress(OSError):
             changed = (repo.top / path).stat().st_mtime
-            times += (
-                [changed]
-                if changed > ours.get(repo.inner(path), 0) + 2
-                and not repo.is_l1(path)
-                and path.lower().endswith(".md")
-                else []
-            )
+            by_others = changed > ours.get(repo.inner(path), 0) + _SLACK_SECONDS
+            if by_others and not repo.is_l1(path) and path.lower().endswith(".md"):
+                times.append(changed)
     if not times:
         return []
+    latest = max(times)
     title = f"Uncommitted edits in {plural(len(times), 'file')}"
-    return [
-        Event(
-            f"uncommitted {max(times)}", dt.datetime.fromtimestamp(max(times)).astimezone(), "editor", title
-        )
-    ]
+    return [Event(f"uncommitted {latest}", dt.datetime.fromtimestamp(latest).astimezone(), "editor", title)]
 
 
 def diff(workspace: Workspace, event: Event) -> str:
     if event.number is not None:
-        return history.change_set(workspace, event.number)[1].diff()
+        _, change = history.change_set(workspace, event.number)
+        return change.diff()
     repo = find_repo(workspace)
     if not repo:
         return ""

@@ -31,9 +31,8 @@ def _zone(now: dt.datetime) -> str:
 
 
 def cron_block(workspace: Workspace, now: dt.datetime) -> str:
-    path = ":".join(
-        dict.fromkeys([os.path.dirname(shutil.which("git") or "/usr/bin/git"), "/usr/bin", "/bin"])
-    )
+    git_folder = os.path.dirname(shutil.which("git") or "/usr/bin/git")
+    path = ":".join(dict.fromkeys([git_folder, "/usr/bin", "/bin"]))
     # cron reads % as a line end, and hands `\%` on as a plain %.
     daily, weekly = (
         f"PATH={shlex.quote(path)} {shlex.join(command)} >/dev/null".replace("%", "\\%")
@@ -70,11 +69,14 @@ def _crontab(argument: str, feed: bytes = b"") -> bytes:
 
 def edit_crontab(workspace: Workspace, block: str, dry_run: bool = False) -> str:
     """Replace this workspace's block, or remove it if `block` is empty. Gives the whole new crontab."""
-    old, name = os.fsdecode(_crontab("-l")), _name(workspace)
+    old = os.fsdecode(_crontab("-l"))
+    name = _name(workspace)
     ours = re.search(rf"^# BEGIN {name}\n(?:(?!# BEGIN ).*\n)*?# END {name}$\n?", old, re.MULTILINE)
     start, end = ours.span() if ours else (len(old), len(old))
-    gap = "\n" if block and old[:start] and not old[:start].endswith("\n") else ""
-    new = old[:start] + gap + block + old[end:]
+    before, after = old[:start], old[end:]
+    if block and before and not before.endswith("\n"):
+        before += "\n"
+    new = before + block + after
     if new != old and not dry_run:
         _crontab("-", os.fsencode(new))
     return new

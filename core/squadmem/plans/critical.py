@@ -35,19 +35,21 @@ def name_of(item: str) -> str:
 
 def read(workspace: Workspace, suite: Suite, names: Sequence[str]) -> list[File]:
     """Files by their path from the root, or else from the suite. Links count as the file they lead to."""
-    places = {}
-    for name in names:
-        path = name.replace("\\", "/")
-        path = (
-            f"{suite.folder}/{path}"
-            if not workspace.exists(path) and workspace.exists(f"{suite.folder}/{path}")
-            else path
-        )
-        inside = workspace.allows(path) and not path.startswith("~")
-        places[name] = workspace.relative(workspace.locate(path)) if inside else None
+    places = {name: _locate(workspace, suite, name) for name in names}
     beyond = [path for path in places.values() if path and not path.startswith(suite.folder + "/")]
     ignored = git.ignored(workspace.root, [path for path in beyond if workspace.exists(path)])
     return [_read(workspace, name, path, path in ignored) for name, path in places.items()]
+
+
+def _locate(workspace: Workspace, suite: Suite, name: str) -> str | None:
+    """None for a file outside the workspace."""
+    path = name.replace("\\", "/")
+    in_suite = f"{suite.folder}/{path}"
+    if not workspace.exists(path) and workspace.exists(in_suite):
+        path = in_suite
+    if not workspace.allows(path) or path.startswith("~"):
+        return None
+    return workspace.relative(workspace.locate(path))
 
 
 def _read(workspace: Workspace, name: str, path: str | None, ignored: bool) -> File:

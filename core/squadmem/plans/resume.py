@@ -1,5 +1,7 @@
 """The cold start: all that a new session needs in order to continue a plan, in a fixed order."""
 
+from typing import NamedTuple
+
 from squadmem.markdown import blocks, progress
 from squadmem.plans import critical
 from squadmem.plans.suite import Suite, phase_folders
@@ -10,12 +12,32 @@ from squadmem.workspace.root import Workspace
 _CUT = "[Cut to fit. Read the file, or raise --budget.]"
 
 
+class _Section(NamedTuple):
+    title: str
+    body: str
+    fence: str = ""  # Around a critical file's text.
+
+    def whole(self) -> str:
+        return f"{self.fence}\n{self.body}\n{self.fence}" if self.fence else self.body
+
+    def within(self, room: int) -> str:
+        """A fenced text that is cut still ends with its fence."""
+        whole = self.whole()
+        if len(whole) <= room:
+            return whole
+        inside = whole.removeprefix(self.fence).removesuffix(self.fence)
+        frame = f"{self.fence}\n{self.fence}\n\n{_CUT}"
+        kept = blocks.cut(inside, room - len(frame))
+        if not kept:
+            return _CUT
+        return f"{self.fence}{kept}\n{self.fence}\n\n{_CUT}".replace("\n\n\n", "\n\n")
+
+
 def _contract_faults(suite: Suite) -> list[str]:
-    fields, found = suite.progress.fields, []
-    named, running = (
-        suite.phase(fields["phase"]),
-        [p.number for p in suite.progress.phases if p.status == "In Progress"],
-    )
+    fields = suite.progress.fields
+    named = suite.phase(fields["phase"])
+    running = [phase.number for phase in suite.progress.phases if phase.status == "In Progress"]
+    found = []
     if suite.active and slug(fields["next_action"]) in ("", "none", "n-a", "tbd"):
         found.append("The contract has no next action.")
     if named and named.status not in ("In Progress", "BLOCKED"):
@@ -29,74 +51,89 @@ def _contract_faults(suite: Suite) -> list[str]:
     return found
 
 
-def _critical(workspace: Workspace, suite: Suite) -> tuple[list[critical.File], list[str]]:
-    files = critical.read(
-        workspace, suite, [critical.name_of(item) for item in suite.progress.lists["critical_files"]]
-    )
-    recorded, found = local.load_json(workspace, f"{suite.folder}/{critical.CHECKSUMS}"), []
+def _critical_files(workspace: Workspace, suite: Suite) -> list[critical.File]:
+    names = [critical.name_of(item) for item in suite.progress.lists["critical_files"]]
+    return critical.read(workspace, suite, names)
+
+
+def _file_faults(workspace: Workspace, suite: Suite, files: list[critical.File]) -> list[str]:
+    recorded = local.load_json(workspace, f"{suite.folder}/{critical.CHECKSUMS}")
+    found = []
     for file in files:
         if file.withheld:
             found.append(f"Critical file {file.name} {file.withheld}.")
         elif recorded.get(file.name, file.checksum) != file.checksum:
             found.append(f"Critical file {file.name} has changed since the checkpoint.")
-    return files, found
+    return found
 
 
 def faults(workspace: Workspace, suite: Suite) -> list[str]:
     """What is wrong with the contract."""
-    return _contract_faults(suite) + _critical(workspace, suite)[1]
+    return _contract_faults(suite) + _file_faults(workspace, suite, _critical_files(workspace, suite))
 
 
-def _own_files(workspace: Workspace, suite: Suite) -> list[tuple[str, str]]:
-    folders, current, phases = phase_folders(workspace, suite), suite.current, suite.progress.phases
-    earlier = phases[: phases.index(current)] if current else phases
-    previous = next((phase for phase in reversed(earlier) if phase.status == "Complete"), None)
-    wanted = [
-        (suite.folder, "PROGRESS.md", progress.CONTRACT),
-        (suite.folder, "PLAN-NOTES.md", "Resolved Decisions"),
-        *([(folders[current.number], "PHASE.md", "")] if current else []),
-        (suite.folder, "PREAMBLE.md", ""),
-        *([(folders[previous.number], "REPORT.md", "")] if previous else []),
-    ]
-    parts = {workspace.file_in(folder, name): part for folder, name, part in wanted}
-    found = []
-    for file in critical.read(workspace, suite, [path for path in parts if workspace.exists(path)]):
-        title, part = file.name.removeprefix(suite.folder + "/"), parts[file.name]
-        start, end = (progress.section(file.text, part) if part else None) or (0, len(file.text))
-        body = blocks.demote(file.text[start:end].strip(), 3) or f"(This file {file.withheld or 'is empty'}.)"
-        found.append((f"{part} ({title})" if start else title, body))
-    return found
+def _last_completed(suite: Suite) -> progress.Phase | None:
+    """The nearest complete phase before the current one."""
+    phases = suite.progress.phases
+    earlier = phases[: phases.index(suite.current)] if suite.current else phases
+    return next((phase for phase in reversed(earlier) if phase.status == "Complete"), None)
+
+
+def _own_files(workspace: Workspace, suite: Suite) -> dict[str, str]:
+    """The suite's files in reading order, each with the heading of the part to give, or "" for all of it."""
+    folders = phase_folders(workspace, suite)
+    parts = {
+        workspace.file_in(suite.folder, "PROGRESS.md"): progress.CONTRACT,
+        workspace.file_in(suite.folder, "PLAN-NOTES.md"): "Resolved Decisions",
+    }
+    if suite.current:
+        parts[workspace.file_in(folders[suite.current.number], "PHASE.md")] = ""
+    parts[workspace.file_in(suite.folder, "PREAMBLE.md")] = ""
+    if previous := _last_completed(suite):
+        parts[workspace.file_in(folders[previous.number], "REPORT.md")] = ""
+    return {path: part for path, part in parts.items() if workspace.exists(path)}
+
+
+def _own_section(suite: Suite, file: critical.File, part: str) -> _Section:
+    span = progress.section(file.text, part) if part else None
+    start, end = span or (0, len(file.text))
+    name = file.name.removeprefix(suite.folder + "/")
+    title = f"{part} ({name})" if start else name
+    body = blocks.demote(file.text[start:end].strip(), 3)
+    return _Section(title, body or f"(This file {file.withheld or 'is empty'}.)")
+
+
+def _critical_section(file: critical.File) -> _Section:
+    longest_run = max((length for length in range(3, 11) if "`" * length in file.text), default=2)
+    return _Section(f"Critical file: {file.name}", file.text.rstrip(), fence="`" * (longest_run + 1))
+
+
+def _sections(workspace: Workspace, suite: Suite) -> list[_Section]:
+    files = _critical_files(workspace, suite)
+    sections = []
+    if wrong := _contract_faults(suite) + _file_faults(workspace, suite, files):
+        sections.append(_Section("Check first", "\n".join(f"- {fault}" for fault in wrong)))
+    parts = _own_files(workspace, suite)
+    for file in critical.read(workspace, suite, list(parts)):
+        sections.append(_own_section(suite, file, parts[file.name]))
+    return sections + [_critical_section(file) for file in files if not file.withheld]
+
+
+def _headed(title: str, body: str) -> str:
+    return f"\n## {title}\n\n{body}\n"
 
 
 def resume(workspace: Workspace, suite: Suite, budget: int | None = None) -> str:
     budget = budget or workspace.settings.budget
-    files, wrong = _critical(workspace, suite)
-    wrong = _contract_faults(suite) + wrong
-    sections = [("Check first", "\n".join(f"- {fault}" for fault in wrong))] if wrong else []
-    sections += _own_files(workspace, suite)
-    for file in files:
-        if not file.withheld:
-            fence = "`" * (3 + max((n for n in range(9) if "`" * (2 + n) in file.text), default=0))
-            sections.append((f"Critical file: {file.name}", f"{fence}\n{file.text.rstrip()}\n{fence}"))
-
+    sections = _sections(workspace, suite)
     text = (
         f"# Resuming {suite.name}\n\n{suite.done} of {len(suite.progress.phases)} phases are done. "
         f"The plan is in {suite.folder}/.\n"
     )
-    # The order is also the priority, but every later file keeps room to be named.
-    named = [len(f"\n## {title}\n\n{_CUT}\n") for title, _ in sections]
-    for n, (title, body) in enumerate(sections):
-        room = (
-            budget
-            - len(text)
-            - min(sum(named[n + 1 :]), budget // 4 if n else 0)
-            - len(f"\n## {title}\n\n\n")
-        )
-        if len(body) > room:
-            fence = body.partition("\n")[0] if title.startswith("Critical") else ""
-            kept = blocks.cut(
-                body[len(fence) : len(body) - len(fence)], room - len(_CUT) - 2 * len(fence) - 3
-            )
-            body = f"{fence}{kept}\n{fence}\n\n{_CUT}".replace("\n\n\n", "\n\n") if kept else _CUT
-        text += f"\n## {title}\n\n{body}\n"
+    # The order is also the priority, but after the first, every later file keeps room to be named.
+    named = [len(_headed(section.title, _CUT)) for section in sections]
+    for n, section in enumerate(sections):
+        reserved = min(sum(named[n + 1 :]), budget // 4) if n else 0
+        room = budget - len(text) - reserved - len(_headed(section.title, ""))
+        text += _headed(section.title, section.within(room))
     return blocks.cut(text, budget)

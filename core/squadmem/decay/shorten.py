@@ -42,6 +42,7 @@ _PAST = re.compile(
 _RULE = re.compile(r"\b(?:no longer|now|always|never|must|agora|sempre|nunca|devem?|nao \w+ mais)\b")
 _POINTER = re.compile(r"(?:See|Veja)\b.{0,100}\b(?:below|abaixo|a seguir)\W*$")
 SHORT = 160  # No summary is made of a text that is this short already.
+_SHARE = 0.55  # Of the text, that a summary may fill.
 
 
 class _Unit(NamedTuple):
@@ -71,14 +72,26 @@ def _sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True) if start < end]
 
 
+def _paragraphs(body: str) -> Iterator[str]:
+    """A numbered list starts a paragraph of its own, even with no blank line above it."""
+    for block in blocks.paragraphs(body):
+        if "```" in block:
+            yield block
+        else:
+            yield from re.split(r"\n(?=1[.)] )", block)
+
+
+def _split_prose(paragraph: str) -> Iterator[str]:
+    for run in re.split(r"^(#{1,6} .*)$", paragraph, flags=re.MULTILINE):
+        for part in re.split(r"\n(?=[-*+] |\d+[.)] |\*\*[^*\n]{1,40}:)", run.strip("\n")):
+            if part.strip("-*_ \t"):
+                yield part
+
+
 def _parts(body: str) -> Iterator[tuple[str, bool]]:
     """Headings, list items and paragraphs, each with whether it must stay whole."""
     steps: list[str] = []  # Half a numbered procedure is worse than none.
-    split = (
-        re.split(r"\n(?=1[.)] )", block) if "```" not in block else [block]
-        for block in blocks.paragraphs(body)
-    )
-    for paragraph in [*itertools.chain.from_iterable(split), ""]:
+    for paragraph in _paragraphs(body):
         if re.match(r"\d+[.)] ", paragraph) or (steps and paragraph.startswith((" ", "\t", "```"))):
             steps.append(paragraph)
             continue
@@ -87,11 +100,10 @@ def _parts(body: str) -> Iterator[tuple[str, bool]]:
             steps = []
         if paragraph.lstrip().startswith(("```", "~~~", "|", "<", "![")) or paragraph.startswith("    "):
             yield paragraph, True
-            continue
-        for run in re.split(r"^(#{1,6} .*)$", paragraph, flags=re.MULTILINE):
-            for part in re.split(r"\n(?=[-*+] |\d+[.)] |\*\*[^*\n]{1,40}:)", run.strip("\n")):
-                if part.strip("-*_ \t"):
-                    yield part, False
+        else:
+            yield from ((part, False) for part in _split_prose(paragraph))
+    if steps:
+        yield "\n\n".join(steps), True
 
 
 def _labelled(text: str) -> int | None:
@@ -99,25 +111,35 @@ def _labelled(text: str) -> int | None:
     return _role(label[1] or label[2]) if label else None
 
 
+def _block_units(part: str, whole: bool, block: int, role: int) -> Iterator[_Unit]:
+    """A label gives its role to the rest of the block."""
+    prose = not whole and not _LABEL.fullmatch(part.rstrip())
+    sentences = [part] if whole else _sentences(part)
+    for position, sentence in enumerate(sentences):
+        role = _labelled(sentence) or role
+        yield _Unit(sentence, block, role, position, prose)
+
+
 @lru_cache(maxsize=1)  # A summary and a one-liner are usually asked for together.
 def _units(body: str) -> tuple[str, list[_Unit], list[str]]:
     """The title line, the units, and the heading that each block stands under."""
-    title, units, under = "", list[_Unit](), list[str]()
-    heading, section, carried = "", _PLAIN, None
+    title = heading = ""
+    units: list[_Unit] = []
+    under: list[str] = []
+    section = _PLAIN
+    carried = None
     for part, whole in _parts(body):
         if not whole and re.match("#{1,6} ", part):
             if part.startswith("# ") and not units and not title:
                 title = part
             else:
-                heading, section, carried = part, _role(part) or _PLAIN, None
+                heading = part
+                section = _role(part) or _PLAIN
+                carried = None
             continue
         if not whole and not blocks.BULLET.match(part):
             carried = _labelled(part)  # A list belongs to the label that introduces it.
-        role = carried or section
-        prose = not whole and not _LABEL.fullmatch(part.rstrip())
-        for position, sentence in enumerate([part] if whole else _sentences(part)):
-            role = _labelled(sentence) or role
-            units.append(_Unit(sentence, len(under), role, position, prose))
+        units += _block_units(part, whole, len(under), carried or section)
         under.append(heading)
     return title, units, under
 
@@ -127,23 +149,30 @@ def _is_pointer(sentence: str) -> bool:
     return sentence.rstrip(" \n*").endswith(":") or bool(_POINTER.match(sentence))
 
 
+def _worth(unit: _Unit, topic: set[str]) -> int:
+    """How well a sentence would stand as the fact."""
+    text = fold(unit.text)
+    worth = sum(word in text for word in topic)
+    if _RULE.search(text):
+        worth += 2
+    if _PAST.search(text):
+        worth -= 9
+    return worth
+
+
 def _fact(units: list[_Unit], title: str) -> _Unit | None:
     """The first sentence, unless a label marks another or the note opens by telling its past."""
     prose = [unit for unit in units if unit.prose and not _is_pointer(unit.text)]
-    best = min((unit.role for unit in prose), key=(_FACT, _PLAIN, _REASON, _HISTORY).index, default=None)
-    equals = [unit for unit in prose if unit.role == best]
-    if not equals or not _PAST.search(fold(equals[0].text)):
-        return next(iter(equals), None)
+    if not prose:
+        return None
+    first = min(prose, key=lambda unit: (_FACT, _PLAIN, _REASON, _HISTORY).index(unit.role))
+    if not _PAST.search(fold(first.text)):
+        return first
     topic = {word[:5] for word in slug(title).split("-") if len(word) > 3}
-
-    def worth(unit: _Unit) -> int:
-        text = fold(unit.text)
-        return (
-            2 * bool(_RULE.search(text)) + sum(word in text for word in topic) - 9 * bool(_PAST.search(text))
-        )
-
+    equals = [unit for unit in prose if unit.role == first.role]
+    best = max(equals, key=lambda unit: _worth(unit, topic))
     # The first sentence gives way only to one that is plainly better.
-    return max(equals, key=worth) if any(worth(unit) > 0 for unit in equals) else equals[0]
+    return best if _worth(best, topic) > 0 else first
 
 
 def oneliner(body: str, name: str = "") -> str:
@@ -153,66 +182,97 @@ def oneliner(body: str, name: str = "") -> str:
     if not fact or len(units) == 1:
         return body
     bullet = blocks.BULLET.match(fact.text)
-    return f"{title}\n\n{' '.join(fact.text[bullet.end() if bullet else 0 :].split())}".lstrip()
+    sentence = fact.text[bullet.end() :] if bullet else fact.text
+    return f"{title}\n\n{' '.join(sentence.split())}".lstrip()
 
 
 def summary(body: str, name: str = "") -> str:
     """About half the text: the fact and its reason first, and history and alternatives never."""
     title, units, under = _units(body)
     fact = _fact(units, name or title)
-    if not fact or len(body) - len(title) <= SHORT:
+    length = len(body) - len(title)
+    if not fact or length <= SHORT:
         return body
-    # Each reason or warning gives at least its first sentence.
-    reasons = [unit for unit in units if unit.role == _REASON and _labelled(unit.text) and unit.prose]
-    implied = (
-        u
-        for u in units
-        if u.prose and (u.role == _REASON or (u.role != _HISTORY and _BECAUSE.search(u.text)))
-    )
-    chosen = {fact, *(reasons or itertools.islice(implied, 1))}
-    room = (len(body) - len(title)) * 0.55 - sum(len(unit.text) for unit in chosen)
+    chosen = {fact, *_reasons(units)}
+    room = length * _SHARE - sum(len(unit.text) for unit in chosen)
+    candidates = [unit for unit in _by_priority(units, fact) if unit not in chosen]
+    chosen.update(_fitting(candidates, room))
+    kept = _without_dangling(units, chosen)
+    if len(kept) == len(units):
+        return body
+    text = _render(title, kept, under)
+    return text if len(text) < len(body) else body
+
+
+def _reasons(units: list[_Unit]) -> list[_Unit]:
+    """The first sentence of each labelled reason or warning, or else the first that reads like one."""
+    prose = [unit for unit in units if unit.prose]
+    if labelled := [unit for unit in prose if unit.role == _REASON and _labelled(unit.text)]:
+        return labelled
+    for unit in prose:
+        if unit.role == _REASON or (unit.role != _HISTORY and _BECAUSE.search(unit.text)):
+            return [unit]
+    return []
+
+
+def _by_priority(units: list[_Unit], fact: _Unit) -> list[_Unit]:
+    """All but history and what leads up to the fact. Labelled text and the fact's own block come first."""
+
+    def leads_up(unit: _Unit) -> bool:
+        return unit.block == fact.block and unit.position < fact.position
+
+    def priority(unit: _Unit) -> tuple[bool, int, int]:
+        incidental = unit.role == _PLAIN and unit.block != fact.block
+        return incidental, unit.position, unit.block
+
+    return sorted((unit for unit in units if unit.role != _HISTORY and not leads_up(unit)), key=priority)
+
+
+def _fitting(candidates: list[_Unit], room: float) -> Iterator[_Unit]:
     broken = set()  # A sentence is only kept with the ones before it, which it may refer to.
-    for unit in sorted(
-        units, key=lambda unit: (unit.role == _PLAIN and unit.block != fact.block, unit.position, unit.block)
-    ):
-        if (
-            unit in chosen
-            or unit.role == _HISTORY
-            or unit.block in broken
-            or (unit.block == fact.block and unit.position < fact.position)
-        ):
+    for unit in candidates:
+        if unit.block in broken:
             continue
         if len(unit.text) <= room:
-            chosen.add(unit)
+            yield unit
             room -= len(unit.text) + 2
         else:
             broken.add(unit.block)
-    # A sentence that only introduces the next block goes with it.
-    for unit, following in reversed(list(zip(units, [*units[1:], None], strict=True))):
-        if unit.text.rstrip().endswith(":") and following not in chosen and unit.role != _REASON:
-            chosen.discard(unit)
-    if len(chosen) == len(units):
-        return body
 
-    kept: dict[int, str] = {}
-    for unit in units:
-        if unit in chosen:
-            kept[unit.block] = kept.get(unit.block, "") + unit.text
-    text, heading, previous = title, "", ""
-    for block, part in kept.items():
+
+def _without_dangling(units: list[_Unit], chosen: set[_Unit]) -> list[_Unit]:
+    """The chosen units in order. A sentence that only introduces the next block goes with it."""
+    kept = []
+    next_is_kept = False
+    for unit in reversed(units):
+        introduces = unit.text.rstrip().endswith(":") and unit.role != _REASON
+        keep = unit in chosen and (next_is_kept or not introduces)
+        if keep:
+            kept.append(unit)
+        next_is_kept = keep
+    return kept[::-1]
+
+
+def _render(title: str, units: list[_Unit], under: list[str]) -> str:
+    text = title
+    heading = previous = ""
+    for block, sentences in itertools.groupby(units, key=lambda unit: unit.block):
+        part = "".join(unit.text for unit in sentences)
         if under[block] != heading:
-            heading, previous = under[block], ""
+            heading = under[block]
             text += f"\n\n{heading}"
-        text += (
-            "\n" if blocks.BULLET.match(part) and blocks.BULLET.match(previous) else "\n\n"
-        ) + part.rstrip()
+            previous = ""
+        same_list = blocks.BULLET.match(part) and blocks.BULLET.match(previous)
+        text += "\n" if same_list else "\n\n"
+        text += part.rstrip()
         previous = part
-    text = text.lstrip("\n")
-    return text if len(text) < len(body) else body
+    return text.lstrip("\n")
 
 
 def at_stage(body: str, stage: str, name: str = "") -> str:
     """`name` is the memory's title, which helps to tell its fact."""
-    return (
-        summary(body, name) if stage == "summary" else oneliner(body, name) if stage == "oneliner" else body
-    )
+    if stage == "summary":
+        return summary(body, name)
+    if stage == "oneliner":
+        return oneliner(body, name)
+    return body

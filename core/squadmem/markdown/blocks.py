@@ -19,6 +19,13 @@ class Heading(NamedTuple):
     title: str
 
 
+class _FenceLine(NamedTuple):
+    start: int
+    end: int
+    marker: str
+    language: str
+
+
 def fences(text: str) -> tuple[list[tuple[int, int]], list[int]]:
     """The spans of closed code fences, and the offsets of fences that are never closed.
 
@@ -26,31 +33,45 @@ def fences(text: str) -> tuple[list[tuple[int, int]], list[int]]:
     """
     if "```" not in text and "~~~" not in text:
         return [], []
-    marks = [
-        (m.start(), m.end() - 1, m[1] or m[3], (m[2] or m[4] or "").strip())
-        for m in _FENCE.finditer("\n" + text)
+    lines = [
+        _FenceLine(match.start(), match.end() - 1, match[1] or match[3], (match[2] or match[4] or "").strip())
+        for match in _FENCE.finditer("\n" + text)
     ]
-    closed, unclosed, at = [], [], 0
-    hopeless: dict[str, int] = {}  # Remembering a failed search keeps the time linear.
-    while at < len(marks):
-        start, _, marker, _ = marks[at]
-        rest = range(at + 1, len(marks)) if len(marker) < hopeless.get(marker[0], len(text) + 1) else ()
-        match = next((n for n in rest if marks[n][2].startswith(marker)), None)
-        if match is None:
-            hopeless[marker[0]] = min(len(marker), hopeless.get(marker[0], len(marker)))
-        if match is None or marks[match][3]:
-            unclosed.append(start)
+    closed, unclosed = [], []
+    hopeless: dict[str, int] = {}
+    at = 0
+    while at < len(lines):
+        closing = _next_like(lines, at, hopeless)
+        if closing is None or lines[closing].language:
+            unclosed.append(lines[at].start)
             at += 1
         else:
-            closed.append((start, marks[match][1]))
-            at = match + 1
+            closed.append((lines[at].start, lines[closing].end))
+            at = closing + 1
     return closed, unclosed
+
+
+def _next_like(lines: list[_FenceLine], at: int, hopeless: dict[str, int]) -> int | None:
+    """The next line whose marker could close this one.
+
+    `hopeless` has each character's shortest marker that was sought in vain, which keeps the time linear.
+    """
+    marker = lines[at].marker
+    character = marker[0]
+    if character in hopeless and len(marker) >= hopeless[character]:
+        return None
+    for later in range(at + 1, len(lines)):
+        if lines[later].marker.startswith(marker):
+            return later
+    hopeless[character] = len(marker)
+    return None
 
 
 def pieces(text: str) -> Iterator[tuple[int, str, bool]]:
     """The text in order as (offset, piece, is it a code fence)."""
     at = 0
-    for start, end in fences(text)[0]:
+    closed, _ = fences(text)
+    for start, end in closed:
         yield at, text[at:start], False
         yield start, text[start:end], True
         at = end
@@ -60,8 +81,11 @@ def pieces(text: str) -> Iterator[tuple[int, str, bool]]:
 def headings(text: str, start: int = 0) -> list[Heading]:
     found = []
     for offset, piece, fenced in pieces(text[start:]):
-        for match in () if fenced else _HEADING.finditer("\n" + piece):
-            marker, at = match[1] or match[2], start + offset
+        if fenced:
+            continue
+        at = start + offset
+        for match in _HEADING.finditer("\n" + piece):
+            marker = match[1] or match[2]
             title = match[3].strip().removesuffix(" " + marker).strip()
             found.append(Heading(at + match.start(), at + match.end() - 1, len(marker), title))
     return found
@@ -76,11 +100,14 @@ def heading(level: int, title: str) -> str:
 def demote(text: str, top: int) -> str:
     """The text with no heading above level `top`, so that it can stand inside another document."""
     found = headings(text)
-    shift = max(0, top - min((h.level for h in found), default=top))
-    parts, at = [], 0
-    for h in found if shift else ():
-        parts += [text[at : h.start], heading(min(6, h.level + shift), h.title)]
-        at = h.end
+    shift = top - min((old.level for old in found), default=top)
+    if shift <= 0:
+        return text
+    parts = []
+    at = 0
+    for old in found:
+        parts += [text[at : old.start], heading(min(6, old.level + shift), old.title)]
+        at = old.end
     return "".join(parts) + text[at:]
 
 
@@ -88,23 +115,30 @@ def cut(text: str, limit: int) -> str:
     """At most `limit` characters, ending between lines or words and never inside a code fence."""
     if len(text) <= limit:
         return text
-    end = max(0, limit - 2)
-    end = next(
-        (at for at in (text.rfind("\n", end // 2, end), text.rfind(" ", end // 2, end)) if at > 0), end
-    )
-    end = next((start for start, stop in fences(text)[0] if start < end <= stop), end)
+    end = _break_before(text, max(0, limit - 2))
+    closed, _ = fences(text)
+    end = next((start for start, stop in closed if start < end <= stop), end)
     kept = text[:end].rstrip()
-    return kept + ("\n…" if kept.endswith(("```", "~~~")) else " …") if kept else ""
+    if not kept:
+        return ""
+    return kept + ("\n…" if kept.endswith(("```", "~~~")) else " …")
+
+
+def _break_before(text: str, end: int) -> int:
+    """The last line break, or else the last space, that keeps at least half of the text up to `end`."""
+    for gap in ("\n", " "):
+        at = text.rfind(gap, end // 2, end)
+        if at > 0:
+            return at
+    return end
 
 
 def paragraphs(text: str) -> list[str]:
     """Blocks between blank lines. A code fence is always one whole block."""
-    return [
-        block.strip("\n").rstrip()
-        for _, piece, fenced in pieces(text)
-        for block in ([piece] if fenced else re.split(r"\n[^\S\n]*\n", piece))
-        if block.strip()
-    ]
+    found: list[str] = []
+    for _, piece, fenced in pieces(text):
+        found += [piece] if fenced else re.split(r"\n[^\S\n]*\n", piece)
+    return [block.strip("\n").rstrip() for block in found if block.strip()]
 
 
 def content(text: str) -> str:
@@ -113,7 +147,8 @@ def content(text: str) -> str:
     rest, _, last = text.rpartition("\n")
     if re.fullmatch(r"---+|\*\*\*+|___+", last):
         text = rest.rstrip()
-    return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+    first_character = len(text) - len(text.lstrip())
+    return text[text.rfind("\n", 0, first_character) + 1 :]
 
 
 def _outside_fences(pattern: str, replacement: str, text: str) -> str:
@@ -147,7 +182,12 @@ def line_of(text: str, offset: int) -> int:
 
 def append(text: str, block: str) -> str:
     """`block` at the end, after one blank line. No existing character changes."""
-    gap = "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+    if not text or text.endswith("\n\n"):
+        gap = ""
+    elif text.endswith("\n"):
+        gap = "\n"
+    else:
+        gap = "\n\n"
     return f"{text}{gap}{block}\n"
 
 

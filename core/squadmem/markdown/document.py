@@ -19,16 +19,24 @@ class Document(NamedTuple):
     def encode(self, text: str) -> bytes:
         """The bytes of this file once it holds `text`. Unchanged lines keep their own line ends."""
         if "\r" in self.raw:
-            from squadmem.markdown.lines import hunks
-
-            kept, new = lines(self.raw), lines(text)
-            both = self.raw.count("\r\n")
-            counts = {"\r\n": both, "\n": self.raw.count("\n") - both, "\r": self.raw.count("\r") - both}
-            end = max(counts, key=counts.__getitem__)
-            for a, b, c, d in reversed(hunks(lines(self.text), new)):
-                kept[a:b] = [line.replace("\n", end) for line in new[c:d]]
-            text = "".join(kept)
+            text = self._with_line_ends(text)
         return self.mark + text.encode(self.encoding)
+
+    def _with_line_ends(self, text: str) -> str:
+        from squadmem.markdown.lines import hunks
+
+        kept, new = lines(self.raw), lines(text)
+        usual_end = _usual_line_end(self.raw)
+        for hunk in reversed(hunks(lines(self.text), new)):
+            changed = new[hunk.new_start : hunk.new_end]
+            kept[hunk.old_start : hunk.old_end] = [line.replace("\n", usual_end) for line in changed]
+        return "".join(kept)
+
+
+def _usual_line_end(raw: str) -> str:
+    both = raw.count("\r\n")
+    counts = {"\r\n": both, "\n": raw.count("\n") - both, "\r": raw.count("\r") - both}
+    return max(counts, key=lambda end: counts[end])
 
 
 def decode(data: bytes | None, path: str) -> Document:

@@ -12,25 +12,87 @@ _PORTUGUESE = "janeiro fevereiro marco abril maio junho julho agosto setembro ou
 MONTH_NAMES = {name: n for names in (_ENGLISH, _PORTUGUESE) for n, name in enumerate(names.split(), 1)}
 MONTHS = MONTH_NAMES | {name[:3]: n for name, n in MONTH_NAMES.items()} | {"sept": 9}
 
+_MONTH = "|".join(sorted(MONTHS, key=len, reverse=True)).replace("marco", "mar(?:c|ç|c\u0327)o")
+_DASH = "[-‐‑–]"
+_ORDINAL = "(?: st | nd | rd | th | º | ° )?"
+_LAST_DAY = r"(?: \s? [-–/] \s? \d{1,2} )?"  # The "-27" of "26-27 May".
+
+_YEAR_FIRST = rf"""
+    (?P<iso_year> \d{{4}} )
+    (?: {_DASH}                     # 2026-05-26
+      | /                           # 2026/05/26
+      | \. (?= \d\d\.\d\d )         # 2026.05.26, but not the version 2026.5.1
+      | 年                          # 2026年5月26日
+    )
+    (?P<iso_month> \d{{1,2}} ) (?: {_DASH} | [/.月] ) (?P<iso_day> \d{{1,2}} ) 日?
+    (?: \s? (?: / | – | \.\. | to | a ) \s? \d{{4}}-\d\d-\d\d   # 2026-05-26 to 2026-05-28
+      | [/–] \d{{1,2}} (?: -\d\d )? (?!\d)                      # 2026-05-26/27, 2026-05-26/06-02
+    )?
+"""
+_YEAR_LAST = r"""
+    (?P<first> \d{1,2} )
+    (?: [-–] \d{1,2} (?=/) )?       # 26-27/05/2026
+    (?P<separator> [-/.] ) (?P<second> \d{1,2} ) (?P=separator)
+    (?P<last_year> \d{4}            # 26.05.2026, 05/26/2026
+      | (?<=/) \d\d                 # 26/05/26
+    )
+"""
+_DAY_THEN_NAME = rf"""
+    (?P<dmy_day> \d{{1,2}} ) {_ORDINAL} {_LAST_DAY}
+    (?: \s de \s                    # 26 de maio
+      | \s of \s                    # 26th of May
+      | [\s/-]                      # 26 May
+    )
+    (?P<dmy_month> {_MONTH} ) \.?
+    (?: \s de \s                    # maio de 2026
+      | ,? \s                       # May, 2026
+      | [,/-]                       # May-2026
+    )
+    (?P<dmy_year> \d{{4}} )
+"""
+_NAME_THEN_DAY = rf"""
+    (?P<mdy_month> {_MONTH} ) \.? \s (?P<mdy_day> \d{{1,2}} ) {_ORDINAL} {_LAST_DAY}
+    (?: , \s?                       # May 26th, 2026
+      | \s                          # May 26 2026
+    )
+    (?P<mdy_year> \d{{4}} )
+"""
+_TIME = r"""
+    (?: T                           # T14:05
+      | ,? \s (?: at\s | às\s )?    # , at 14:05
+    )
+    \d{1,2} [:h] \d\d               # 14:05, 14h05
+    (?: :\d\d (?: \.\d+ )? )?       # 14:05:30.250
+    (?: \s? [ap]m )?                # 2:05 pm
+    (?: Z                           # 14:05Z
+      | \s? UTC                     # 14:05 UTC
+      | \s? [-+] \d\d :? \d\d       # 14:05 -03:00
+    )?
+"""
+_TWO_NUMBERS_AND_YEAR = r"""
+    (?<! [\d/.-] ) (\d\d?) [-/.] (\d\d?) [-/.] \d{4} \b     # 13/01/2026
+"""
+_DATE_FIELD = r"""
+    ^ (?: [-*][ ] )? \*\* Dat[ae]
+    (?: :\*\*                       # **Date:** 2026-05-26
+      | \*\*:                       # - **Data**: 26/05/2026
+    )
+    (.*)
+"""
+
 
 @cache
 def _pattern() -> re.Pattern[str]:
     """Compiled on first use: a plain lookup never needs it."""
-    month = (
-        "(?:" + "|".join(sorted(MONTHS, key=len, reverse=True)).replace("marco", "mar(?:c|ç|c\u0327)o") + ")"
+    return re.compile(
+        rf"""
+        (?<! [^\W_] ) (?<! \d[./] )     # Not the tail of a word, a version or a path.
+        (?: {_YEAR_FIRST} | {_YEAR_LAST} | {_DAY_THEN_NAME} | {_NAME_THEN_DAY} )
+        (?: {_TIME} )?
+        (?!\d)
+        """,
+        re.IGNORECASE | re.VERBOSE,
     )
-    day, ordinal, dash = r"\d{1,2}", "(?:st|nd|rd|th|º|°)?", "[-‐‑–]"
-    until = rf"(?:\s?[-–/]\s?{day})?"
-    zone = r"(?:Z|\s?UTC|\s?[-+]\d\d:?\d\d)?"
-    time = r"(?:(?:T|,?\s(?:at\s|às\s)?)\d{1,2}[:h]\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m)?" + zone + ")?"
-    forms = (
-        rf"(?P<y1>\d{{4}})(?:{dash}|/|\.(?=\d\d\.\d\d)|年)(?P<m1>{day})(?:{dash}|[/.月])(?P<d1>{day})日?"
-        rf"(?:\s?(?:/|–|\.\.|to|a)\s?\d{{4}}-\d\d-\d\d|[/–]{day}(?:-\d\d)?(?!\d))?",
-        rf"(?P<a>{day})(?:[-–]{day}(?=/))?(?P<s>[-/.])(?P<b>{day})(?P=s)(?P<y2>\d{{4}}|(?<=/)\d\d)",
-        rf"(?P<d3>{day}){ordinal}{until}(?:\sde\s|\sof\s|[\s/-])(?P<m3>{month})\.?(?:\sde\s|,?\s|[,/-])(?P<y3>\d{{4}})",
-        rf"(?P<m4>{month})\.?\s(?P<d4>{day}){ordinal}{until}(?:,\s?|\s)(?P<y4>\d{{4}})",
-    )
-    return re.compile(rf"(?<![^\W_])(?<!\d[./])(?:{'|'.join(forms)}){time}(?!\d)", re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -44,45 +106,61 @@ class Dates:
     """Finds dates in one file, whose other dates settle whether 03/04 is March or April."""
 
     def __init__(self, file_text: str = "", order: str | None = None) -> None:
-        self._text, self._order = file_text, order
-
-    def _settled_order(self) -> str | None:
-        pairs = [
-            (int(a), int(b))
-            for a, b in re.findall(r"(?<![\d/.-])(\d\d?)[-/.](\d\d?)[-/.]\d{4}\b", self._text)
-        ]
-        seen = {"dmy" if a > b else "mdy" for a, b in pairs if 1 <= min(a, b) <= 12 < max(a, b) <= 31}
-        self._text = ""
-        if len(seen) == 1:
-            self._order = seen.pop()
-        return self._order
+        self._text = file_text
+        self._order = order
 
     def find(self, line: str) -> Found | None:
         match = _pattern().search(line, 0, 500)
         if not match:
             return None
-        if match["y1"]:
-            year, month, day = int(match["y1"]), int(match["m1"]), int(match["d1"])
-        elif match["y2"]:
-            year, month, day = int(match["y2"]), int(match["b"]), int(match["a"])
-            year += 2000 if year < 100 else 0
-            order = "dmy" if day > 12 or day == month else "mdy" if month > 12 else self._settled_order()
-            if order is None:
-                return Found(*match.span(), None, f"day and month are ambiguous in {match[0]}")
-            if order == "mdy":
-                month, day = day, month
+        if match["iso_year"]:
+            return _found(match, int(match["iso_year"]), int(match["iso_month"]), int(match["iso_day"]))
+        if match["last_year"]:
+            return self._in_either_order(match)
+        if match["dmy_year"]:
+            year, name, day = match.group("dmy_year", "dmy_month", "dmy_day")
         else:
-            n = "3" if match["y3"] else "4"
-            year, month, day = int(match["y" + n]), MONTHS.get(fold(match["m" + n]), 0), int(match["d" + n])
-        try:
-            return Found(*match.span(), dt.date(year, month, day))
-        except ValueError:
-            return Found(*match.span(), None, f"{match[0]} is not a real date")
+            year, name, day = match.group("mdy_year", "mdy_month", "mdy_day")
+        return _found(match, int(year), MONTHS.get(fold(name), 0), int(day))
 
     def in_field(self, body: str) -> Found | None:
         """The date on a `**Date:**` or `**Data:**` line."""
-        match = re.search(r"^(?:[-*] )?\*\*Dat[ae](?::\*\*|\*\*:)(.*)", body, re.MULTILINE | re.IGNORECASE)
+        match = re.search(_DATE_FIELD, body, re.MULTILINE | re.IGNORECASE | re.VERBOSE)
         return self.find(match[1]) if match else None
+
+    def _in_either_order(self, match: re.Match[str]) -> Found:
+        first, second, year = map(int, match.group("first", "second", "last_year"))
+        if year < 100:
+            year += 2000
+        order = self._order_of(first, second)
+        if order is None:
+            return Found(*match.span(), None, f"day and month are ambiguous in {match[0]}")
+        if order == "mdy":
+            return _found(match, year, month=first, day=second)
+        return _found(match, year, month=second, day=first)
+
+    def _order_of(self, first: int, second: int) -> str | None:
+        if first > 12 or first == second:
+            return "dmy"
+        if second > 12:
+            return "mdy"
+        return self._settled_order()
+
+    def _settled_order(self) -> str | None:
+        pairs = [(int(a), int(b)) for a, b in re.findall(_TWO_NUMBERS_AND_YEAR, self._text, re.VERBOSE)]
+        seen = {"dmy" if a > b else "mdy" for a, b in pairs if 1 <= min(a, b) <= 12 < max(a, b) <= 31}
+        self._text = ""  # So that the file is searched only once.
+        if len(seen) == 1:
+            self._order = seen.pop()
+        return self._order
+
+
+def _found(match: re.Match[str], year: int, month: int, day: int) -> Found:
+    start, end = match.span()
+    try:
+        return Found(start, end, dt.date(year, month, day))
+    except ValueError:
+        return Found(start, end, None, f"{match[0]} is not a real date")
 
 
 DATE_REMEDY = 'Write it as YYYY-MM-DD, or set date_order = "dmy" or "mdy" in squadmem.toml.'
@@ -90,4 +168,10 @@ DATE_REMEDY = 'Write it as YYYY-MM-DD, or set date_order = "dmy" or "mdy" in squ
 
 def ago(date: dt.date, today: dt.date) -> str:
     days = (today - date).days
-    return {0: "today", 1: "yesterday"}.get(days, f"{days} days ago" if days > 0 else f"on {date}")
+    if days < 0:
+        return f"on {date}"
+    if days == 0:
+        return "today"
+    if days == 1:
+        return "yesterday"
+    return f"{days} days ago"

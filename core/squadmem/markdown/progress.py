@@ -24,8 +24,62 @@ LISTS = {
 }
 STATUSES = {"Complete": "✅", "In Progress": "🔄", "Pending": "⏳", "BLOCKED": "🚫", "SKIPPED": "⏭️"}
 CONTRACT = "Resumption Contract"
-_CELL = re.compile(r"(?<=\|)(?:\\\||[^|\n])+?(?=(?<!\\)\||$)")
-_ANY_FIELD = r"(?:[-*] )?\*\*[^*\n]{1,60}(?::\*\*|\*\*:)"
+_TRACKER = "Phase Tracker"
+_DECISIONS = "Resolved Decisions"
+_NUMBER_COLUMN = 0
+_NAME_COLUMN = 1
+_NOWHERE = (0, 0)
+
+# The patterns are compiled on first use, since most commands read no plan.
+_TITLE = r"""
+    ^ \# \s+ (?: PROGRESS \W+ )? (.*)       # "# PROGRESS — Checkout"
+"""
+_TABLE = r"""
+    (?: ^ [ ]{0,3} \| .* \n? )+             # "| 1 | Schema | Done |", and the rows that follow
+"""
+_REST_OF_TABLE = r"""
+    (?: .* \n [ ]{0,3} (?=\|) )* .*         # Up to the end of the last row, before its newline
+"""
+_CELL = r"""
+    (?<= \| )
+    (?: \\\|                                # "a \| b"
+      | [^|\n]                              # "Schema"
+    )+?
+    (?= (?<!\\) \|                          # "| Schema |"
+      | $                                   # "| Schema"
+    )
+"""
+_STATUS = r"""
+    (?<! not[ ] ) (?<! not[ ]yet[ ] ) (?<! n[ãa]o[ ] )      # "not done" is no status
+    \b
+    (?: (?P<complete> complete | done | conclu ) \w*        # "Completed", "Concluída"
+      | (?P<in_progress> in.progress | em[ ]andamento )     # "In-progress"
+      | (?P<pending> pending | pendente )                   # "Pending"
+      | (?P<blocked> blocked )                              # "BLOCKED"
+      | (?P<skipped> skipped )                              # "SKIPPED"
+    )
+    \b
+"""
+_STATUS_OF_GROUP = {status.lower().replace(" ", "_"): status for status in STATUSES}
+_DECISION_NUMBER = r"""
+    ^ [|*#`\ \xa0-]+ D -? (\d{1,6}) \b      # "| D7 |", "### D-7", "- **D7**"
+"""
+_LABEL_START = r"(?: [-*][ ] )? \*\*"  # "**" or "- **"
+_LABEL_END = r"(?: :\*\* | \*\*: )"  # ":**" or "**:"
+_VALUE = rf"""
+    .*
+    (?: \n
+        (?: [^\S\n]* \n (?= [ ][ ] .* \S ) )?           # A blank line, if an indented one follows
+        (?! {_LABEL_START} [^*\n]{{1,60}} {_LABEL_END}  # "- **Blockers:**"
+          | ---                                         # "---"
+          | \#                                          # "## Notes"
+        )
+        [^\S\n]* \S .*
+    )*
+"""
+
+_Span = tuple[int, int]
+_Row = list[re.Match[str]]
 
 
 class Phase(NamedTuple):
@@ -43,7 +97,7 @@ class Progress(NamedTuple):
     lists: dict[str, tuple[str, ...]]
 
 
-def section(text: str, name: str, own: bool = False) -> tuple[int, int] | None:
+def section(text: str, name: str, own: bool = False) -> _Span | None:
     """The span under the heading that contains `name`: with its sub-headings, unless `own`."""
     found = blocks.headings(text)
     for n, heading in enumerate(found):
@@ -53,64 +107,85 @@ def section(text: str, name: str, own: bool = False) -> tuple[int, int] | None:
     return None
 
 
-def _rows(text: str, name: str) -> list[list[re.Match[str]]]:
+def _list_section(text: str, key: str) -> _Span | None:
+    """People write "Critical Files" for any phase, so the heading's tail need not match."""
+    name, _, _ = LISTS[key].partition(" for ")
+    return section(text, name)
+
+
+def _rows(text: str, name: str) -> list[_Row]:
     """The cells of the first table under a heading, its header row first."""
-    table = re.compile(r"(?:^ {0,3}\|.*\n?)+", re.MULTILINE).search(text, *(section(text, name) or (0, 0)))
-    rows = re.compile(r".*\S").finditer(text, *table.span()) if table else ()
-    return [
-        cells
-        for row in rows
-        if row[0].strip("|-: \xa0") and (cells := list(_CELL.finditer(text, *row.span())))
-    ]
+    span = section(text, name) or _NOWHERE
+    table = re.compile(_TABLE, re.MULTILINE | re.VERBOSE).search(text, *span)
+    if not table:
+        return []
+    cell = re.compile(_CELL, re.VERBOSE)
+    rows = []
+    for line in re.compile(r".*\S").finditer(text, *table.span()):
+        is_rule = not line[0].strip("|-: \xa0")
+        if not is_rule and (cells := list(cell.finditer(text, *line.span()))):
+            rows.append(cells)
+    return rows
 
 
-def _column(rows: list[list[re.Match[str]]], name: str) -> int | None:
-    return next((n for n, cell in enumerate(rows[0]) if name in fold(cell[0])), None) if rows else None
+def _column(rows: list[_Row], name: str) -> int | None:
+    if not rows:
+        return None
+    return next((n for n, cell in enumerate(rows[0]) if name in fold(cell[0])), None)
 
 
-def _plain(cell: re.Match[str]) -> str:
-    return one_line(cell[0]).strip("*` ").replace("\\|", "|")
+def _status_column(rows: list[_Row]) -> int:
+    return _column(rows, "status") or 2
 
 
-def _field(text: str, label: str, span: tuple[int, int]) -> re.Match[str] | None:
+def _plain(row: _Row, column: int) -> str:
+    """A cell's words, or nothing if the row is too short to have it."""
+    if column >= len(row):
+        return ""
+    return one_line(row[column][0]).strip("*` ").replace("\\|", "|")
+
+
+def _field(text: str, label: str, span: _Span) -> re.Match[str] | None:
     """A bold field with its value, which runs on until a blank line, a rule or the next field."""
-    words = "(?:" + "|".join([label, *_ALSO.get(label, ())]).replace(" ", r"\s") + ")"
-    more = rf"(?:\n(?:[^\S\n]*\n(?=  .*\S))?(?!{_ANY_FIELD}|---|#)[^\S\n]*\S.*)*"
-    pattern = rf"^(?:[-*] )?\*\*{words}[^*\n]{{0,40}}(?::\*\*|\*\*:)(.*{more})"
-    return re.compile(pattern, re.MULTILINE | re.IGNORECASE).search(text, *span)
+    labels = "|".join([label, *_ALSO.get(label, ())]).replace(" ", r"\s")
+    pattern = rf"^ {_LABEL_START} (?:{labels}) [^*\n]{{0,40}} {_LABEL_END} ({_VALUE})"
+    return re.compile(pattern, re.MULTILINE | re.IGNORECASE | re.VERBOSE).search(text, *span)
 
 
-def _value(match: re.Match[str] | None) -> str:
-    lines = match[1].split("\n") if match else []
-    return blocks.unescape("\n".join(re.sub("^ {1,2}", "", line).rstrip() for line in lines).strip())
+def _value(text: str, label: str, span: _Span) -> str:
+    field = _field(text, label, span)
+    if not field:
+        return ""
+    lines = [re.sub("^ {1,2}", "", line).rstrip() for line in field[1].split("\n")]
+    return blocks.unescape("\n".join(lines).strip())
+
+
+def _items(text: str, key: str) -> tuple[str, ...]:
+    start, end = _list_section(text, key) or _NOWHERE
+    return state.items(blocks.unescape(blocks.content(text[start:end])))
+
+
+def _phase(row: _Row, status_column: int) -> Phase:
+    number, name = _plain(row, _NUMBER_COLUMN), _plain(row, _NAME_COLUMN)
+    said = _plain(row, status_column)
+    known = re.search(_STATUS, said, re.IGNORECASE | re.VERBOSE)
+    if not known or not known.lastgroup:
+        return Phase(number, name, "Pending", said)
+    return Phase(number, name, _STATUS_OF_GROUP[known.lastgroup], said[known.end() :].strip(" *—-:"))
 
 
 def parse(text: str) -> Progress:
-    rows = _rows(text, "Phase Tracker")
-    column, phases = _column(rows, "status") or 2, []
-    for cells in rows[1:]:
-        said = _plain(cells[column]) if len(cells) > column else ""
-        known = re.search(
-            r"(?<!not )(?<!not yet )(?<!n[ãa]o )"
-            r"\b(?:(complete|done|conclu)\w*|(in.progress|em andamento)|(pending|pendente)"
-            r"|(blocked)|(skipped))\b",
-            said,
-            re.I,
-        )
-        status = list(STATUSES)[(known.lastindex or 1) - 1] if known else "Pending"
-        name = _plain(cells[1]) if len(cells) > 1 else ""
-        phases.append(
-            Phase(_plain(cells[0]), name, status, said[known.end() :].strip(" *—-:") if known else said)
-        )
-    contract = section(text, CONTRACT, own=True) or (0, 0)
-    lists = {key: section(text, name.split(" for ")[0]) or (0, 0) for key, name in LISTS.items()}
-    title = re.search(r"^#\s+(?:PROGRESS\W+)?(.*)", text, re.MULTILINE)
+    title = re.search(_TITLE, text, re.MULTILINE | re.VERBOSE)
+    squad, _, _ = _value(text, "Squad", (0, len(text))).partition("\n")
+    rows = _rows(text, _TRACKER)
+    status_column = _status_column(rows)
+    contract = section(text, CONTRACT, own=True) or _NOWHERE
     return Progress(
-        one_line(title[1]) if title else "",
-        _value(_field(text, "Squad", (0, len(text)))).partition("\n")[0].strip("` "),
-        phases,
-        {key: _value(_field(text, label, contract)) for key, label in FIELDS.items()},
-        {key: state.items(blocks.unescape(blocks.content(text[a:b]))) for key, (a, b) in lists.items()},
+        title=one_line(title[1]) if title else "",
+        squad=squad.strip("` "),
+        phases=[_phase(row, status_column) for row in rows[1:]],
+        fields={key: _value(text, label, contract) for key, label in FIELDS.items()},
+        lists={key: _items(text, key) for key in LISTS},
     )
 
 
@@ -122,59 +197,85 @@ def _with_contract(text: str) -> str:
     return text if section(text, CONTRACT) else blocks.append(text, f"## {CONTRACT}")
 
 
+def _as_value(value: str) -> str:
+    """What follows a field's label. Later lines are indented, so that they stay in the field."""
+    escaped = blocks.escape(re.sub(r"\n\s*\n", "\n\n", value))
+    return (" " + re.sub(r"\n(?=.)", "\n  ", escaped)).rstrip()
+
+
 def set_field(text: str, key: str, value: str) -> str:
     text = _with_contract(text)
-    start, end = section(text, CONTRACT, own=True) or (0, 0)
-    written = (" " + re.sub(r"\n(?=.)", "\n  ", blocks.escape(re.sub(r"\n\s*\n", "\n\n", value)))).rstrip()
-    if match := _field(text, FIELDS[key], (start, end)):
-        return _splice(text, *match.span(1), written)
+    start, end = section(text, CONTRACT, own=True) or _NOWHERE
+    if field := _field(text, FIELDS[key], (start, end)):
+        return _splice(text, *field.span(1), _as_value(value))
     kept = blocks.content(text[start:end])
     at = text.index(kept, start) + len(kept)
-    return _splice(text, at, at, ("\n" if kept else "\n\n") + f"- **{FIELDS[key]}:**{written}")
+    gap = "\n" if kept else "\n\n"
+    return _splice(text, at, at, f"{gap}- **{FIELDS[key]}:**{_as_value(value)}")
 
 
 def set_list(text: str, key: str, items: Sequence[str]) -> str:
     text = _with_contract(text)
-    numbered = key == "critical_files"
-    body = blocks.escape(
-        "\n".join(f"{n}. {one_line(item)}" for n, item in enumerate(items, 1))
-        if numbered
-        else state.bullets(items)
-    )
-    if span := section(text, LISTS[key].split(" for ")[0]):
+    if key == "critical_files":
+        listed = "\n".join(f"{n}. {one_line(item)}" for n, item in enumerate(items, 1))
+    else:
+        listed = state.bullets(items)
+    body = blocks.escape(listed)
+    if span := _list_section(text, key):
         return state.replace(text, *span, body)
-    at = (section(text, CONTRACT) or (0, 0))[1]
-    return blocks.insert(text, at, f"### {LISTS[key]}\n\n{body}".rstrip())
+    _, end = section(text, CONTRACT) or _NOWHERE
+    return blocks.insert(text, end, f"### {LISTS[key]}\n\n{body}".rstrip())
 
 
 def set_status(text: str, number: str, status: str, report: str = "") -> str:
-    rows = _rows(text, "Phase Tracker")
-    cells = next(cells for cells in rows[1:] if _plain(cells[0]) == number)
-    decorated = any(mark in cell[0] for row in rows for cell in row for mark in STATUSES.values())
-    values = {_column(rows, "status") or 2: f"{STATUSES[status]} {status}" if decorated else status}
+    rows = _rows(text, _TRACKER)
+    row = next(row for row in rows[1:] if _plain(row, _NUMBER_COLUMN) == number)
+    if _has_status_marks(rows):
+        status = f"{STATUSES[status]} {status}"
+    values = {_status_column(rows): status}
     if report and (column := _column(rows, "report")):
         values[column] = report
-    for column in sorted(values, reverse=True):
-        if column < len(cells):
-            text = _splice(text, *cells[column].span(), f" {values[column]} ")
+    for column in sorted(values, reverse=True):  # From the right, so that no edit moves the next.
+        if column < len(row):
+            text = _splice(text, *row[column].span(), f" {values[column]} ")
     return text
+
+
+def _has_status_marks(rows: list[_Row]) -> bool:
+    return any(mark in cell[0] for row in rows for cell in row for mark in STATUSES.values())
 
 
 def add_decision(notes: str, decision: str) -> tuple[str, str]:
     """PLAN-NOTES with the decision under the next free number, and that number. A repeat keeps its own."""
-    decision, rows = one_line(decision), _rows(notes, "Resolved Decisions")
-    for cells in rows[1:]:
-        if len(cells) > 1 and _plain(cells[1]) == decision.strip("*` "):
-            return notes, _plain(cells[0])
-    taken = re.findall(r"^[|*#` \xa0-]+D-?(\d{1,6})\b", notes, re.MULTILINE)
+    decision = one_line(decision)
+    rows = _rows(notes, _DECISIONS)
+    for row in rows[1:]:
+        if len(row) > _NAME_COLUMN and _plain(row, _NAME_COLUMN) == decision.strip("*` "):
+            return notes, _plain(row, _NUMBER_COLUMN)
+    taken = re.findall(_DECISION_NUMBER, notes, re.MULTILINE | re.VERBOSE)
     number = f"D{1 + max(map(int, taken), default=0)}"
-    values = [number, decision.replace("|", "\\|"), *["—"] * (len(rows[0]) - 2 if rows else 0)]
-    row = f"| {' | '.join(values)} |"
+    cells = [number, decision.replace("|", "\\|")]
     if rows:
-        table = re.compile(r"(?:.*\n {0,3}(?=\|))*.*").match(notes, rows[-1][0].start())
-        at = table.end() if table else len(notes)
-        return _splice(notes, at, at, "\n" + row), number
-    span, fresh = section(notes, "Resolved Decisions"), f"| # | Decision |\n|---|---|\n{row}"
-    return blocks.insert(notes, span[1], fresh) if span else blocks.append(
-        notes, f"## Resolved Decisions\n\n{fresh}"
-    ), number
+        return _with_row(notes, rows, cells), number
+    return _with_decisions_table(notes, cells), number
+
+
+def _row_text(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _with_row(text: str, rows: list[_Row], cells: list[str]) -> str:
+    """One more row at the table's end, with a dash in each column that `cells` does not fill."""
+    header, last = rows[0], rows[-1]
+    dashes = ["—"] * (len(header) - len(cells))
+    rest = re.compile(_REST_OF_TABLE, re.VERBOSE).match(text, last[0].start())
+    at = rest.end() if rest else len(text)
+    return _splice(text, at, at, "\n" + _row_text(cells + dashes))
+
+
+def _with_decisions_table(notes: str, cells: list[str]) -> str:
+    table = f"| # | Decision |\n|---|---|\n{_row_text(cells)}"
+    if span := section(notes, _DECISIONS):
+        _, end = span
+        return blocks.insert(notes, end, table)
+    return blocks.append(notes, f"## {_DECISIONS}\n\n{table}")

@@ -11,6 +11,8 @@ from squadmem.text import printable
 MAX_HEADER = 64 * 1024
 # libyaml recurses once per nesting mark, and thousands of them would overflow the C stack.
 _MOST_NESTING = 1000
+# frontmatter's own split misses a `...` end or a leading blank line, takes any two rules for a header,
+# and drops the blank lines after it, which an edit must keep. So it only loads the keys found here.
 _OPENING = re.compile(
     r"\s{0,80}?^---[^\S\n]*\n(?=(?:[^\S\n]*+(?:(?:\x1b\[[0-9;]*m)?#.*)?\n)*+"
     r"(?:---|[\"']?\w[\w .-]{0,60}[\"']?:(?:\s|$)))",
@@ -26,40 +28,59 @@ class Header(NamedTuple):
     doubt: str = ""
 
 
-def span(text: str) -> tuple[int, int, int] | None:
-    """Where the header's keys start and end, and where the body starts."""
+class Span(NamedTuple):
+    keys_start: int
+    keys_end: int
+    body_start: int
+
+
+def span(text: str) -> Span | None:
     opening = _OPENING.match(text, 0, MAX_HEADER)
-    closing = opening and _CLOSING.search(text, opening.end(), opening.end() + MAX_HEADER)
-    if not opening or not closing:
+    if not opening:
+        return None
+    closing = _CLOSING.search(text, opening.end(), opening.end() + MAX_HEADER)
+    if not closing:
         return None
     keys = text[opening.end() : closing.start()]
     if keys.strip() and ":" not in keys:  # Only headings, between two rules.
         return None
-    return opening.end(), closing.start(), closing.end()
+    return Span(opening.end(), closing.start(), closing.end())
 
 
 def body_start(text: str) -> int:
-    return (span(text) or (0, 0, 0))[2]
+    found = span(text)
+    return found.body_start if found else 0
 
 
 def read(text: str) -> Header:
     found = span(text)
     if not found:
-        if text.startswith("+++"):
-            return Header(doubt="the header is TOML, not YAML")
-        unclosed = _OPENING.match(text, 0, MAX_HEADER) and not _CLOSING.search(text, 4, MAX_HEADER)
-        return Header(doubt="the header is not closed within 64 KB" if unclosed else "")
-    keys = printable(text[found[0] : found[1]]).replace("\xa0", " ")
+        return Header(doubt=_why_none(text))
+    keys = printable(text[found.keys_start : found.keys_end]).replace("\xa0", " ")
     loaded = _load(keys)
-    if loaded is not None:
-        nested = loaded.get("metadata")
-        merged = (nested if isinstance(nested, dict) else {}) | loaded
-        return Header({str(key).lower(): _flat(value) for key, value in merged.items()}, found[2])
-    # People write `description: Fix: this`, which is not YAML, and mean the obvious thing.
+    if loaded is None:
+        return _read_leniently(keys, found.body_start)
+    nested = loaded.get("metadata")
+    if isinstance(nested, dict):
+        loaded = nested | loaded
+    return Header({str(key).lower(): _flat(value) for key, value in loaded.items()}, found.body_start)
+
+
+def _why_none(text: str) -> str:
+    """What is wrong, if the text seems to have been meant to start with a header."""
+    if text.startswith("+++"):
+        return "the header is TOML, not YAML"
+    if _OPENING.match(text, 0, MAX_HEADER) and not _CLOSING.search(text, 4, MAX_HEADER):
+        return "the header is not closed within 64 KB"
+    return ""
+
+
+def _read_leniently(keys: str, end: int) -> Header:
+    """People write `description: Fix: this`, which is not YAML, and mean the obvious thing."""
     values = {key.lower(): value.strip().strip("\"'") for key, value in _PAIR.findall(keys)}
     if re.search(r"^[^\s#-]", _PAIR.sub("", keys), re.MULTILINE):
         return Header(values, 0, "the header is not valid YAML")
-    return Header(values, found[2])
+    return Header(values, end)
 
 
 def _load(keys: str) -> dict[object, object] | None:
@@ -85,21 +106,40 @@ def _flat(value: object) -> str:
 
 def update(text: str, changes: Mapping[str, str | None]) -> str:
     """Set top-level keys, or remove those given as None. A header left empty goes too."""
-    start, end, body = span(text) or (0, 0, 0)
-    keys = text[start:end]
-    if not body and any(changes.values()) and (doubt := read(text).doubt):
+    found = span(text)
+    if not found:
+        return _add_header(text, changes)
+    old = text[found.keys_start : found.keys_end]
+    keys = _changed(old, changes)
+    if keys == old:
+        return text
+    if not keys:
+        return text[found.body_start :]
+    return text[: found.keys_start] + keys + text[found.keys_end :]
+
+
+def _add_header(text: str, changes: Mapping[str, str | None]) -> str:
+    if any(changes.values()) and (doubt := _why_none(text)):
         raise SquadmemError(
             f"The note was not changed, because {doubt}. `squadmem check` says how to mend it."
         )
+    keys = _changed("", changes)
+    return f"---\n{keys}---\n{text}" if keys else text
+
+
+def _changed(keys: str, changes: Mapping[str, str | None]) -> str:
     for key, value in changes.items():
-        plain = value is None or re.fullmatch(r"\w(?:[\w ./~-]*\w)?", value)
-        line = (
-            "" if value is None else f"{key}: {value if plain else json.dumps(value, ensure_ascii=False)}\n"
-        )
+        line = "" if value is None else f"{key}: {_scalar(value)}\n"
         old = re.search(rf"^{key}[ \t]*:.*\n(?:[ \t]+\S.*\n)*", keys, re.MULTILINE | re.IGNORECASE)
-        keys = keys[: old.start()] + line + keys[old.end() :] if old else keys + line
-    if keys == text[start:end]:
-        return text
-    if not keys:
-        return text[body:]
-    return text[:start] + keys + text[end:] if body else f"---\n{keys}---\n{text}"
+        if old:
+            keys = keys[: old.start()] + line + keys[old.end() :]
+        else:
+            keys += line
+    return keys
+
+
+def _scalar(value: str) -> str:
+    """The value as YAML: bare where that is safe, or else as a JSON string, which YAML reads too."""
+    if re.fullmatch(r"\w(?:[\w ./~-]*\w)?", value):
+        return value
+    return json.dumps(value, ensure_ascii=False)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from squadmem.markdown import blocks, header
-from squadmem.markdown.dates import DATE_REMEDY, Dates
+from squadmem.markdown.dates import DATE_REMEDY, Dates, Found
 from squadmem.model import STAGES, Problem
 from squadmem.text import checksum, clip, slug
 
@@ -34,40 +34,55 @@ class Note(NamedTuple):
 
 
 def parse(text: str, path: str, order: str | None = None) -> Note:
-    head, dates = header.read(text), Dates(text, order)
-    values, body = head.values, text[head.end :].strip("\n").rstrip()
-    name = path.rpartition("/")[2][:-3]
-    first = re.match(r"\s*#[ \xa0]+(\S.*)", body)
-    title = values.get("title") or values.get("name") or (first[1] if first else name)
-    problems = (
-        [Problem(path, 1, head.doubt, "Write it as `key: value` lines between two `---` lines.")]
-        if head.doubt
-        else []
-    )
+    head = header.read(text)
+    body = text[head.end :].strip("\n").rstrip()
+    name = path.rpartition("/")[2][: -len(".md")]
+    dates = Dates(text, order)
+    written = head.values.get("created") or head.values.get("date") or head.values.get("decay_created") or ""
+    found = _date(written, name, body, dates)
 
-    written = values.get("created") or values.get("date") or values.get("decay_created") or ""
-    found = dates.find(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", written))
+    problems = []
+    if head.doubt:
+        problems.append(
+            Problem(path, 1, head.doubt, "Write it as `key: value` lines between two `---` lines.")
+        )
     if written and not found:
         problems.append(Problem(path, 1, f"{clip(written, 40)} is not a date", DATE_REMEDY))
-    if not written:
-        named = dates.find(name)
-        found = named if named and named.start == 0 else dates.in_field(body)
     if found and found.doubt:
-        problems.append(
-            Problem(path, blocks.line_of(text, max(0, text.find(written))), found.doubt, DATE_REMEDY)
-        )
+        line = blocks.line_of(text, max(0, text.find(written)))
+        problems.append(Problem(path, line, found.doubt, DATE_REMEDY))
 
-    count, stage = (
-        re.match(r"\d{1,9}", values.get("access_count", "")),
-        slug(values.get("decay_stage", "")).replace("-", ""),
-    )
+    title = clip(_title(head.values, body, name), 300)
+    date = found.date if found else None
+    return Note(title, date, body, head.values, _ageing(head.values, body, dates), problems)
+
+
+def _title(values: Mapping[str, str], body: str, name: str) -> str:
+    if title := values.get("title") or values.get("name"):
+        return title
+    heading = re.match(r"\s*#[ \xa0]+(\S.*)", body)
+    return heading[1] if heading else name
+
+
+def _date(written: str, name: str, body: str, dates: Dates) -> Found | None:
+    """The date written in the header, or else one that starts the file's name, or else the body's."""
+    if written:
+        return dates.find(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", written))
+    named = dates.find(name)
+    if named and named.start == 0:
+        return named
+    return dates.in_field(body)
+
+
+def _ageing(values: Mapping[str, str], body: str, dates: Dates) -> Ageing:
+    count = re.match(r"\d{1,9}", values.get("access_count", ""))
+    stage = slug(values.get("decay_stage", "")).replace("-", "")
     restored = dates.find(values["restored"]) if "restored" in values else None
-    ageing = Ageing(
-        int(count[0]) if count else 0,
-        slug(values.get("pinned", "")) in ("true", "yes", "on", "1", "sim"),
-        stage if stage in STAGES[:3] else "full",
-        values.get("decay_original", ""),
-        restored.date if restored else None,
-        "decay_original" in values and values.get("decay_check") != checksum(body),
+    return Ageing(
+        access_count=int(count[0]) if count else 0,
+        pinned=slug(values.get("pinned", "")) in ("true", "yes", "on", "1", "sim"),
+        stage=stage if stage in STAGES[:3] else "full",
+        original=values.get("decay_original", ""),
+        restored=restored.date if restored else None,
+        edited="decay_original" in values and values.get("decay_check") != checksum(body),
     )
-    return Note(clip(title, 300), found.date if found else None, body, values, ageing, problems)

@@ -5,16 +5,32 @@ Sync, the git merge driver and undo all use these. Undo is a merge whose other s
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from squadmem.markdown import blocks, ledger, state
 from squadmem.markdown.lines import merge_lines
 
+_PREAMBLE = ""  # The key of what comes before the first section of a STATE.
+
 
 class _Block(NamedTuple):
     text: str
     date: dt.date | None = None
+
+
+class _Key(NamedTuple):
+    """An entry is known by its text, so that one edited on both sides stays in both wordings."""
+
+    content: str
+    occurrence: int
+
+    @property
+    def first_line(self) -> str:
+        return self.content.partition("\n")[0]
+
+
+_Entries = dict[_Key, _Block]
 
 
 def _join(parts: Iterable[str]) -> str:
@@ -38,97 +54,144 @@ def _union(base: str, ours: str, theirs: str) -> str:
     return merged
 
 
-def _entries(parsed: ledger.Ledger) -> dict[tuple[str, int], _Block]:
-    """Entries by their text, so that one edited on both sides stays in both wordings."""
-    found, seen = {}, Counter[str]()
+def _entries(parsed: ledger.Ledger) -> _Entries:
+    found = {}
+    seen = Counter[str]()
     for entry in parsed.entries:
         text = parsed.text[entry.start : entry.end]
-        key = blocks.content(text)
-        seen[key] += 1
-        found[key, seen[key]] = _Block(text, entry.date)
+        content = blocks.content(text)
+        seen[content] += 1
+        found[_Key(content, seen[content])] = _Block(text, entry.date)
     return found
 
 
 def merge_ledger(base: str, ours: str, theirs: str, undoing: bool = False) -> str:
     """Our entries, less those that they removed, plus those that they added. An edit outranks a removal."""
-    if ours == base or theirs in (base, ours):
-        return theirs if ours == base else ours
-    sides = [ledger.parse(text) for text in (base, ours, theirs)]
-    old, mine, other = map(_entries, sides)
-    new = [key for key in other if key not in old and key not in mine]
-    gone = [key for key in old if key not in other]
-    reworded = {key[0].partition("\n")[0]: key for key in new}
+    if ours == base:
+        return theirs
+    if theirs in (base, ours):
+        return ours
+    base_ledger, our_ledger, their_ledger = map(ledger.parse, (base, ours, theirs))
+    old, mine, other = map(_entries, (base_ledger, our_ledger, their_ledger))
+    kept, added = _kept_and_added(old, mine, other, undoing)
+    if our_ledger.newest_first or (len(mine) < 2 and their_ledger.newest_first):
+        merged = _insert_by_date(kept[::-1], added[::-1])[::-1]
+    else:
+        merged = _insert_by_date(kept, added)
+    preamble = _merge_preamble(base_ledger.preamble, our_ledger.preamble, their_ledger.preamble)
+    text = _join([preamble, *(block.text for block in merged)])
+    if text.endswith("\n\n") and not ours.endswith("\n\n"):
+        return text.rstrip("\n") + "\n"
+    return text
 
-    merged: list[_Block] = []
-    lost = [
-        key[0] for key in gone if undoing and key not in mine and key[0].partition("\n")[0] not in reworded
-    ]
+
+def _kept_and_added(
+    old: _Entries, mine: _Entries, other: _Entries, undoing: bool
+) -> tuple[list[_Block], list[_Block]]:
+    """Our entries that stay, with their rewordings in place, and their entries that still need a place."""
+    new = {key: block for key, block in other.items() if key not in old and key not in mine}
+    reworded = {key.first_line: key for key in new}
+    undone = _removed_by_both(old, mine, other, reworded) if undoing else []
+    kept = []
     for key, block in mine.items():
         if key not in old:
-            # Text typed at the end of the file joined its last entry, and stays when that entry is undone.
-            start = next((text for text in lost if block.text.startswith(text + "\n")), "")
-            merged.append(_Block(block.text[len(start) :].lstrip("\n")) if start else block)
+            kept.append(_without_undone(block, undone))
         elif key in other:
-            merged.append(block)
-        elif twin := reworded.pop(key[0].partition("\n")[0], None):
-            merged.append(other[twin])
-            new.remove(twin)
+            kept.append(block)
+        elif twin := reworded.pop(key.first_line, None):
+            kept.append(new.pop(twin))
+    return kept, list(new.values())
 
-    newest_first = sides[1].newest_first or (len(mine) < 2 and sides[2].newest_first)
-    if newest_first:
-        merged.reverse()
-        new.reverse()
-    for key in new:
-        block, at = other[key], len(merged)
+
+def _removed_by_both(old: _Entries, mine: _Entries, other: _Entries, reworded: Container[str]) -> list[str]:
+    gone = (key for key in old if key not in mine and key not in other)
+    return [key.content for key in gone if key.first_line not in reworded]
+
+
+def _without_undone(block: _Block, undone: list[str]) -> _Block:
+    """Text typed at the end of the file joined its last entry, and stays when that entry is undone."""
+    start = next((content for content in undone if block.text.startswith(content + "\n")), "")
+    if not start:
+        return block
+    return _Block(block.text.removeprefix(start).lstrip("\n"))
+
+
+def _insert_by_date(kept: list[_Block], added: list[_Block]) -> list[_Block]:
+    """Both run oldest first. An entry with no date goes at the end."""
+    merged = list(kept)
+    for block in added:
+        at = len(merged)
         while at and block.date and (merged[at - 1].date or dt.date.min) > block.date:
             at -= 1
         merged.insert(at, block)
-    if newest_first:
-        merged.reverse()
+    return merged
 
-    preamble = _union(*(side.preamble.rstrip("\n") + "\n" if side.preamble else "" for side in sides))
-    if preamble.rstrip("\n") == sides[1].preamble.rstrip("\n"):
-        preamble = sides[1].preamble
-    text = _join([preamble, *(block.text for block in merged)])
-    return text.rstrip("\n") + "\n" if text.endswith("\n\n") and not ours.endswith("\n\n") else text
+
+def _merge_preamble(base: str, ours: str, theirs: str) -> str:
+    """The blank lines at its end belong to the first entry, and are no change."""
+    trimmed = [side.rstrip("\n") + "\n" if side else "" for side in (base, ours, theirs)]
+    merged = _union(*trimmed)
+    return ours if merged.rstrip("\n") == ours.rstrip("\n") else merged
 
 
 def _sections(text: str) -> dict[str, str]:
     found = {section.key: text[section.start : section.end] for section in state.sections(text)}
-    return {"": text[: state.preamble_end(text)], **found}
+    return {_PREAMBLE: text[: state.preamble_end(text)], **found}
 
 
 def merge_state(base: str, ours: str, theirs: str) -> tuple[str, dict[str, str]]:
     """The merged STATE, and their text of each section that both changed. There ours wins."""
-    if ours == base or theirs in (base, ours):
-        return (theirs if ours == base else ours), {}
+    if ours == base:
+        return theirs, {}
+    if theirs in (base, ours):
+        return ours, {}
     old, mine, other = map(_sections, (base, ours, theirs))
-    order, at = list(mine), 0
-    for key in other:
+    merged = []
+    losers = {}
+    for key in _merged_order(mine, other):
+        our_text, their_text = mine.get(key, ""), other.get(key, "")
+        section = _merge_section(key, old.get(key, ""), our_text, their_text)
+        if section is None:
+            section = our_text
+            losers[key] = _losing_text(key, their_text)
+        merged.append(section)
+    return _join(merged).rstrip("\n") + "\n", losers
+
+
+def _merged_order(ours: Iterable[str], theirs: Iterable[str]) -> list[str]:
+    """Our order, with each section that only they have after the one that it follows there."""
+    order = list(ours)
+    at = 0
+    for key in theirs:
         if key not in order:
             order.insert(at, key)
         at = order.index(key) + 1
-    merged, losers = [], {}
-    for key in order:
-        was, now, then = (side.get(key, "") for side in (old, mine, other))
-        if then.strip() in (was.strip(), now.strip()):
-            merged.append(now)
-        elif now.strip() == was.strip() or not now:
-            merged.append(then)
-        elif key == "recent":
-            merged.append(_merge_recent(was, now, then))
-        elif key == "replaced":
-            merged.append(_join([now, then.partition("\n")[2]]))
-        elif (
-            key not in state.HEADINGS
-            and (then or not key)
-            and (both := _merge_free_text(was, now, then)) is not None
-        ):
-            merged.append(both)
-        else:
-            merged.append(now)
-            losers[key] = blocks.content(then) if (then.partition("\n")[2] if key else then).strip() else ""
-    return _join(merged).rstrip("\n") + "\n", losers
+    return order
+
+
+def _merge_section(key: str, base: str, ours: str, theirs: str) -> str | None:
+    """The section with both sides' changes, or None where they collide."""
+    if theirs.strip() in (base.strip(), ours.strip()):
+        return ours
+    if ours.strip() == base.strip() or not ours:
+        return theirs
+    if key == "recent":
+        return _merge_recent(base, ours, theirs)
+    if key == "replaced":
+        return _join([ours, _below_heading(theirs)])
+    if key not in state.HEADINGS and (theirs or key == _PREAMBLE):
+        return _merge_free_text(base, ours, theirs)
+    return None
+
+
+def _losing_text(key: str, section: str) -> str:
+    """A heading with nothing below it is not worth keeping."""
+    body = section if key == _PREAMBLE else _below_heading(section)
+    return blocks.content(section) if body.strip() else ""
+
+
+def _below_heading(section: str) -> str:
+    return section.partition("\n")[2]
 
 
 def _merge_recent(base: str, ours: str, theirs: str) -> str:
@@ -136,7 +199,8 @@ def _merge_recent(base: str, ours: str, theirs: str) -> str:
     old, mine, other = (state.items(state.bodies(side).get("recent", "")) for side in (base, ours, theirs))
     kept = [item for item in mine if item in other or item not in old]
     kept += [item for item in other if item not in old and item not in mine]
-    return state.update(ours, {"recent": sorted(kept, key=lambda item: item[:10], reverse=True)}, "en")
+    kept.sort(key=lambda item: item[: len("YYYY-MM-DD")], reverse=True)
+    return state.update(ours, {"recent": kept}, "en")
 
 
 def _merge_free_text(base: str, ours: str, theirs: str) -> str | None:

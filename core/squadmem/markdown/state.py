@@ -41,38 +41,63 @@ class Section(NamedTuple):
     end: int
 
 
-def _starts(text: str) -> list[tuple[str, int, int]]:
-    starts: list[tuple[str, int, int]] = []
+def heading(field: str, language: str) -> str:
+    """The title that squadmem writes for a field."""
+    english, portuguese, *_ = HEADINGS[field]
+    return portuguese if language == "pt" else english
+
+
+def _field_of(title: str) -> str | None:
+    """The field that a title names, whatever tags, remarks or numbering it carries."""
+    return _FIELD_OF.get(slug(re.sub(r"\[[^\]]*\]|\(.*|\s[—–-]\s.*|^\d+[.)]", "", title[:200])))
+
+
+def _starts(text: str) -> list[Section]:
+    """Each section that a heading starts, as yet running to the end of the text."""
+    starts: list[Section] = []
     level = 6
-    for heading in blocks.headings(text, header.body_start(text)):
-        field = _FIELD_OF.get(slug(re.sub(r"\[[^\]]*\]|\(.*|\s[—–-]\s.*|^\d+[.)]", "", heading.title[:200])))
-        if not field and heading.level > max(level, 2):
-            # A field made of nothing but sub-sections has them as its value.
-            own = text[starts[-1][2] : min(heading.start, starts[-1][2] + 2000)].lstrip()
-            if starts[-1][0] not in HEADINGS or not own or own.startswith("#"):
-                continue
-        if field or starts or heading.level > 1:
-            starts.append((field or "#" + slug(heading.title), heading.start, heading.end))
-            level = heading.level
+    for found in blocks.headings(text, header.body_start(text)):
+        field = _field_of(found.title)
+        is_nested = not field and found.level > max(level, 2)
+        if is_nested and not _is_filled_field(text, starts[-1], found.start):
+            continue
+        if field or starts or found.level > 1:
+            starts.append(Section(field or "#" + slug(found.title), found.start, found.end, len(text)))
+            level = found.level
     return starts
+
+
+def _is_filled_field(text: str, section: Section, end: int) -> bool:
+    """Whether it is a field with text of its own. One made only of sub-sections has them as its value."""
+    own = text[section.body : min(end, section.body + 2000)].lstrip()
+    return section.key in HEADINGS and bool(own) and not own.startswith("#")
 
 
 def sections(text: str) -> list[Section]:
     """Every section in order. One of ours ends at a rule, or at a sub-heading that follows its own text."""
-    starts, found, seen = _starts(text), list[Section](), set[str]()
-    for (key, start, body), following in itertools.zip_longest(starts, starts[1:]):
-        end = following[1] if following else len(text)
-        key += f"+{len(found)}" if key in seen else ""
+    starts = _starts(text)
+    found: list[Section] = []
+    seen = set()
+    for (key, start, body, end), following in itertools.zip_longest(starts, starts[1:]):
+        if following:
+            end = following.start
+        if key in seen:
+            key += f"+{len(found)}"
         seen.add(key)
-        prose = (piece for piece in blocks.pieces(text[body:end]) if not piece[2] and key in HEADINGS)
-        footer = next(
-            (body + at + rule.end() for at, piece, _ in prose if (rule := _RULE.search(piece))), end
-        )
-        footer = footer if text[footer:end].strip() else end
+        footer = _footer_start(text, body, end) if key in HEADINGS else end
         found.append(Section(key, start, body, footer))
         if footer < end:
             found.append(Section(f"#after {key}", footer, footer, end))
     return found
+
+
+def _footer_start(text: str, start: int, end: int) -> int:
+    """Where the text after the first rule starts, or `end` if there is none."""
+    for offset, piece, fenced in blocks.pieces(text[start:end]):
+        if not fenced and (rule := _RULE.search(piece)):
+            footer = start + offset + rule.end()
+            return footer if text[footer:end].strip() else end
+    return end
 
 
 def preamble_end(text: str) -> int:
@@ -82,72 +107,84 @@ def preamble_end(text: str) -> int:
 def bodies(text: str) -> dict[str, str]:
     """The text of each of our sections, without comments."""
     return {
-        section.key: blocks.unescape(blocks.content(_split_comments(text[section.body : section.end])[0]))
+        section.key: blocks.unescape(blocks.content(_without_comments(text[section.body : section.end])))
         for section in sections(text)
         if section.key in HEADINGS
     }
 
 
-def _split_comments(text: str) -> tuple[str, list[str]]:
-    parts = [(piece, fenced) for _, piece, fenced in blocks.pieces(text)]
-    comments = [
-        comment.rstrip() for piece, fenced in parts if not fenced for comment in _COMMENT.findall(piece)
-    ]
-    return "".join(piece if fenced else _COMMENT.sub("", piece) for piece, fenced in parts), comments
+def _comments(text: str) -> list[str]:
+    prose = (piece for _, piece, fenced in blocks.pieces(text) if not fenced)
+    return [comment.rstrip() for piece in prose for comment in _COMMENT.findall(piece)]
+
+
+def _without_comments(text: str) -> str:
+    return "".join(piece if fenced else _COMMENT.sub("", piece) for _, piece, fenced in blocks.pieces(text))
 
 
 def parse(text: str, order: str | None = None) -> State:
     found = {key: "" if body == _EMPTY else body for key, body in bodies(text).items()}
     status = found.get("status", "") if found else _first_paragraph(text)
-    preamble = text[: preamble_end(text)]
-    # Without our line, people date the title or write "updated ...".
-    dated = _LAST_SESSION.search(preamble) or re.search(
-        r"^# .*\d{4}.*|^.{0,20}(?:updated|atualiza).*", preamble, re.I | re.M
-    )
-    date = Dates(text, order).find(dated[0]) if dated else None
     return State(
         status.strip(),
         items(found.get("in_progress", "")),
         found.get("next", "").strip(),
         items(found.get("problems", "")),
-        date.date if date else None,
+        _last_session(text, order),
     )
+
+
+def _last_session(text: str, order: str | None) -> dt.date | None:
+    preamble = text[: preamble_end(text)]
+    line = _LAST_SESSION.search(preamble)
+    if not line:  # Without our line, people date the title or write "updated ...".
+        line = re.search(r"^# .*\d{4}.*|^.{0,20}(?:updated|atualiza).*", preamble, re.I | re.M)
+    found = Dates(text, order).find(line[0]) if line else None
+    return found.date if found else None
 
 
 def closed_at(text: str) -> float:
     """When the session that wrote this text closed, for telling which of two is later."""
     line = _LAST_SESSION.search(text)
+    written = line[1].strip() if line else ""
     try:
-        moment = dt.datetime.fromisoformat(
-            line[1].strip().replace(" +", "+").replace(" -", "-") if line else ""
-        )
+        moment = dt.datetime.fromisoformat(written.replace(" +", "+").replace(" -", "-"))
     except ValueError:
         moment = dt.datetime.combine(parse(text).last_session or dt.date(1970, 1, 2), dt.time())
-    return (moment if moment.tzinfo else moment.replace(tzinfo=dt.UTC)).timestamp()
+    if not moment.tzinfo:
+        moment = moment.replace(tzinfo=dt.UTC)
+    return moment.timestamp()
 
 
 def _first_paragraph(text: str) -> str:
-    prose = _LAST_SESSION.sub("", _split_comments(text[header.body_start(text) :])[0])
+    prose = _LAST_SESSION.sub("", _without_comments(text[header.body_start(text) :]))
     prose = re.sub(r"^(?:#{1,6}\s.*|-{3,}\s*)$", "", prose, flags=re.MULTILINE)
     return next(iter(blocks.paragraphs(prose)), "")
 
 
 def items(text: str) -> tuple[str, ...]:
-    """A list's items. An indented line continues the item before it, as does a wrapped bullet."""
+    """A list's items. A lone "none" or dash is an empty list."""
+    found = ["\n".join(lines).strip() for lines in _item_lines(text)]
+    if len(found) == 1 and (found[0] in ("—", "-", "–") or slug(found[0]) in _NOTHING):
+        return ()
+    return tuple(item for item in found if item)
+
+
+def _item_lines(text: str) -> list[list[str]]:
+    """An indented line continues the item before it, as does a wrapped bullet."""
     found: list[list[str]] = []
     wrapping = False
     for line in text.split("\n"):
         bullet = blocks.BULLET.match(line)
-        if found and not bullet and (not line.strip() or line[0] in " \t" or wrapping):
+        if bullet:
+            found.append([line[bullet.end() :]])
+            wrapping = True
+        elif found and (not line.strip() or line[0] in " \t" or wrapping):
             found[-1].append(re.sub(r"^(?: {1,2}|\t)", "", line))
             wrapping = wrapping and bool(line.strip())
         else:
-            found.append([line[bullet.end() if bullet else 0 :]])
-            wrapping = bool(bullet)
-    whole = ["\n".join(item).strip() for item in found]
-    if len(whole) == 1 and (whole[0] in ("—", "-", "–") or slug(whole[0]) in _NOTHING):
-        return ()
-    return tuple(item for item in whole if item)
+            found.append([line])
+    return found
 
 
 def bullets(values: Sequence[str]) -> str:
@@ -173,42 +210,53 @@ def update(text: str, values: Mapping[str, Value], lang: str) -> str:
         found = sections(text)
         section = next((section for section in found if section.key == field), None)
         if section:
-            # Left empty, the field would take the sub-section after it for its value.
-            nested = (
-                text.startswith("###", section.end) and found[found.index(section) + 1].key not in HEADINGS
-            )
-            text = replace(text, section.body, section.end, body or _EMPTY * nested)
+            if not body and _has_sub_section_after(text, found, section):
+                body = _EMPTY  # Left empty, the field would take that sub-section for its value.
+            text = replace(text, section.body, section.end, body)
         elif body:
             text = _insert(text, found, field, body, lang)
     return text
+
+
+def _has_sub_section_after(text: str, found: list[Section], section: Section) -> bool:
+    return text.startswith("###", section.end) and found[found.index(section) + 1].key not in HEADINGS
 
 
 def replace(text: str, start: int, end: int, body: str) -> str:
     """A new body for a section, keeping its comments, its spacing and the rule after it."""
     old = text[start:end]
     kept = blocks.content(old)
-    body = "\n".join(part for part in (*_split_comments(old)[1], body) if part)
-    at = old.index(kept) if kept else 0
-    lead = "" if not body else old[:at] if kept else "\n\n"
-    return text[:start] + lead + body + (old[at + len(kept) :] or "\n") + text[end:]
+    body = "\n".join(part for part in (*_comments(old), body) if part)
+    if kept:
+        lead, _, tail = old.partition(kept)
+    else:
+        lead, tail = "\n\n", old
+    if not body:
+        lead = ""
+    return text[:start] + lead + body + (tail or "\n") + text[end:]
 
 
 def _insert(text: str, found: list[Section], field: str, body: str, lang: str) -> str:
+    ours = [section for section in found if section.key in HEADINGS]
+    at = _place_among(ours, field) if ours else len(text)
+    # Sub-sections and a footer stay with the section before, or they would pass to the new one.
+    for section in found:
+        is_attached = text.startswith("###", at) or section.body == at
+        if section.start == at and section.key not in HEADINGS and is_attached:
+            at = section.end
+    level = max(2, _level(text, ours[0])) if ours else 2
+    return blocks.insert(text, at, f"{blocks.heading(level, heading(field, lang))}\n\n{body}")
+
+
+def _place_among(ours: list[Section], field: str) -> int:
     """A new section goes after the last one that comes before it in our order."""
     order = list(HEADINGS)
-    ours = [section for section in found if section.key in order]
     earlier = [section for section in ours if order.index(section.key) < order.index(field)]
-    at = earlier[-1].end if earlier else ours[0].start if ours else len(text)
-    for section in found:  # And after its sub-sections and footer, which would otherwise pass to the new one.
-        if (
-            section.start == at
-            and section.key not in order
-            and (text.startswith("###", at) or section.body == at)
-        ):
-            at = section.end
-    level = max(2, blocks.headings(text[ours[0].start : ours[0].body])[0].level) if ours else 2
-    block = f"{blocks.heading(level, HEADINGS[field][lang == 'pt'])}\n\n{body}"
-    return blocks.insert(text, at, block)
+    return earlier[-1].end if earlier else ours[0].start
+
+
+def _level(text: str, section: Section) -> int:
+    return blocks.headings(text[section.start : section.body])[0].level
 
 
 def remove(text: str, field: str) -> str:
@@ -218,17 +266,27 @@ def remove(text: str, field: str) -> str:
 
 def stamp(text: str, now: dt.datetime, lang: str) -> str:
     """Set when the last session closed. The time and zone let a merge tell which close came later."""
-    moment = now.isoformat(" ", "seconds")
-    moment = f"{moment[:19]} {moment[19:]}".strip()
+    written = now.isoformat(" ", "seconds")
+    zone_start = len("YYYY-MM-DD HH:MM:SS")
+    moment = f"{written[:zone_start]} {written[zone_start:]}".strip()
     end = preamble_end(text)
     if line := _LAST_SESSION.search(text, 0, end):
-        old = Dates().find(line[1])
-        start, stop = (old.start, old.end) if old else (0, 0)
-        rest = text[line.start(1) + stop :]
-        gap = "" if text[line.start(1) + start - 1].isspace() else " "
-        return text[: line.start(1) + start] + gap + moment + ("" if old or not line[1] else " ") + rest
+        return _restamp(text, line, moment)
     label = "Última sessão" if language(text, lang) == "pt" else "Last session"
     return blocks.insert(text, end, f"**{label}:** {moment}")
+
+
+def _restamp(text: str, line: re.Match[str], moment: str) -> str:
+    """The moment takes the place of the line's date, or goes first. The line's other words stay."""
+    start = end = line.start(1)
+    if old := Dates().find(line[1]):
+        start += old.start
+        end += old.end
+    elif line[1]:
+        moment += " "
+    if not text[start - 1].isspace():
+        moment = " " + moment
+    return text[:start] + moment + text[end:]
 
 
 def without_stamp(text: str) -> str:

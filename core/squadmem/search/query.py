@@ -11,7 +11,9 @@ from squadmem.search import words
 from squadmem.text import fold, printable
 
 MAX_QUERY = 2000
-_PIECE = re.compile(r'(-?)(?:(kind|squad|since|in):)?(?:"([^"]*)"|(\S+))', re.IGNORECASE)
+_PIECE = re.compile(
+    r'(?P<minus>-?)(?:(?P<key>kind|squad|since|in):)?(?:"(?P<phrase>[^"]*)"|(?P<chunk>\S+))', re.IGNORECASE
+)
 
 _TAKES = {"kind": ", ".join(KINDS), "since": "a date such as 2026-05", "in": "only archive"}
 
@@ -55,32 +57,42 @@ def parse(text: str, typing: bool = False, date_order: str | None = None) -> Que
         raise SquadmemError(f"The query is longer than {MAX_QUERY:,} characters. Keep its main words.")
     text = re.sub("[“”]", '"', printable(text))
     query = Query()
-    for match in _PIECE.finditer(text):
-        minus, key, phrase, chunk = match[1], (match[2] or "").lower(), match[3], match[4]
-        value, last = chunk if phrase is None else phrase, False
-        if key == "kind" and not minus and (kind := kind_named(value)):
-            query = query._replace(kinds=(*query.kinds, kind))
-        elif key == "kind" and (kind := kind_named(value)):
-            query = query._replace(kinds=tuple(other for other in query.kinds or KINDS if other != kind))
-        elif key == "squad" and not minus:
-            query = query._replace(squads=(*query.squads, value))
-        elif key == "since" and (date := since_date(value)):
-            query = query._replace(since=date)
-        elif key == "in" and "archive".startswith(value.lower()):
-            query = query._replace(archive="only")
-        elif minus and (phrase or value[:1].isalpha()):  # `--force` and `-1` are things to find.
-            query = query._replace(excluded=(*query.excluded, value))
-        elif phrase is not None:
-            query = query._replace(phrases=(*query.phrases, phrase), chunks=(*query.chunks, *phrase.split()))
-        else:
-            query, last = query._replace(chunks=(*query.chunks, match[0])), True
-            if key in _TAKES:
-                query = query._replace(
-                    doubts=(*query.doubts, f"{key}: takes {_TAKES[key]}, so {match[0]} counts as words.")
-                )
-        query = query._replace(unfinished=typing and last and match.end() == len(text))
+    for piece in _PIECE.finditer(text):
+        query = _with_piece(query, piece, at_cursor=typing and piece.end() == len(text))
     period, named = _period(" ".join(query.chunks), date_order)
     return query._replace(period=period, period_words=frozenset(words.tokens(named).split()))
+
+
+def _with_piece(query: Query, piece: re.Match[str], at_cursor: bool) -> Query:
+    key = (piece["key"] or "").lower()
+    phrase = piece["phrase"]
+    value = piece["chunk"] if phrase is None else phrase
+    negated = bool(piece["minus"])
+    if filtered := _with_filter(query, key, value, negated):
+        return filtered
+    if negated and (phrase or value[:1].isalpha()):  # `--force` and `-1` are things to find.
+        return query._replace(excluded=(*query.excluded, value))
+    if phrase is not None:
+        return query._replace(phrases=(*query.phrases, phrase), chunks=(*query.chunks, *phrase.split()))
+    if key in _TAKES:
+        doubt = f"{key}: takes {_TAKES[key]}, so {piece[0]} counts as words."
+        query = query._replace(doubts=(*query.doubts, doubt))
+    return query._replace(chunks=(*query.chunks, piece[0]), unfinished=at_cursor)
+
+
+def _with_filter(query: Query, key: str, value: str, negated: bool) -> Query | None:
+    """The query narrowed by `key:value`, or None if that is no filter."""
+    if key == "kind" and (kind := kind_named(value)):
+        if negated:
+            return query._replace(kinds=tuple(other for other in query.kinds or KINDS if other != kind))
+        return query._replace(kinds=(*query.kinds, kind))
+    if key == "squad" and not negated:
+        return query._replace(squads=(*query.squads, value))
+    if key == "since" and (date := since_date(value)):
+        return query._replace(since=date)
+    if key == "in" and "archive".startswith(value.lower()):
+        return query._replace(archive="only")
+    return None
 
 
 def _period(text: str, order: str | None) -> tuple[Period | None, str]:
@@ -89,20 +101,33 @@ def _period(text: str, order: str | None) -> tuple[Period | None, str]:
         return Period(found.date.year, found.date.month, found.date.day), text[found.start : found.end]
     if (match := re.search(r"\b(\d{4})-(0[1-9]|1[0-2])\b", text)) and match[1] > "1900":
         return Period(int(match[1]), int(match[2]), None), match[0]
-    found_words = ["", *re.findall(r"\w+", fold(text).replace(" de ", " ")), "", ""]
-    for at, word in enumerate(found_words):
-        if word in MONTHS:
-            near = [found_words[at - 1], *found_words[at + 1 : at + 3]]
-            year = next((w for w in near[1:] if re.fullmatch(r"(19|20)\d\d", w)), "")
-            day = next(
-                (w for w in near[:2] if re.fullmatch(r"([012]?[1-9]|[123]0|31)(st|nd|rd|th|o)?", w)), ""
+    return _named_month(text)
+
+
+def _named_month(text: str) -> tuple[Period | None, str]:
+    padded = ["", *re.findall(r"\w+", fold(text).replace(" de ", " ")), "", ""]
+    for at, word in enumerate(padded):
+        if word not in MONTHS:
+            continue
+        before, _, after, further = padded[at - 1 : at + 3]
+        year = _first_like(r"(19|20)\d\d", after, further)
+        day = _first_like(r"([012]?[1-9]|[123]0|31)(st|nd|rd|th|o)?", before, after)
+        if year or _is_month_without_year(word, before, day):
+            period = Period(
+                year=int(year) if year else None,
+                month=MONTHS[word],
+                day=int(day.rstrip("stndrho")) if day else None,
             )
-            # "may", "set" and "out" are ordinary words too, so they need a date around them.
-            if year or (
-                word in MONTH_NAMES and (word not in ("may", "marco") or day or near[0] in ("in", "em"))
-            ):
-                period = Period(
-                    int(year) if year else None, MONTHS[word], int(day.rstrip("stndrho")) if day else None
-                )
-                return period, f"{word} {year} {day}"
+            return period, f"{word} {year} {day}"
     return None, ""
+
+
+def _first_like(pattern: str, *near: str) -> str:
+    return next((word for word in near if re.fullmatch(pattern, word)), "")
+
+
+def _is_month_without_year(word: str, before: str, day: str) -> bool:
+    """The words "may", "set" and "out" are ordinary ones too, so they need a date around them."""
+    if word in ("may", "marco"):
+        return bool(day) or before in ("in", "em")
+    return word in MONTH_NAMES

@@ -14,7 +14,10 @@ from squadmem.search.query import Query
 _STOP = words.ENGLISH_STOP | words.PORTUGUESE_STOP
 _MOST_TERMS = 32
 _MOST_FORMS = 16
-_COMPLETED, _RELATED = 0.7, 0.5
+_MOST_LITERALS = 8
+_MOST_GUESSES = 3
+_COMPLETED = 0.7
+_RELATED = 0.5
 _SHORTEST_ROOT = 5
 
 
@@ -32,23 +35,35 @@ class Terms(NamedTuple):
     keywords: bool  # A few words, all of them meant, rather than a whole question.
 
 
+class _Word(NamedTuple):
+    text: str
+    chunk: str  # The run of characters that it was typed in.
+    humped: bool  # That chunk has camelCase.
+    last: bool
+
+
+_Forms = dict[str, tuple[float, int]]  # Each indexed word: how much it counts, and how many entries hold it.
+
+
 class Vocabulary:
     def __init__(self, db: sqlite3.Connection, memo: dict[str, object]) -> None:
-        self.db, self.memo = db, memo
+        self.db = db
+        self.memo = memo
 
     def inflections(self, word: str, english_only: bool) -> dict[str, int]:
         english, portuguese = words.stems(word)
         query = "SELECT word, entries, english FROM words WHERE english = ? OR portuguese = ?"
-        rows = sorted(
-            self.db.execute(query, (english, portuguese)), key=lambda row: (row[0] != word, -row[1])
-        )
-        same = [row for row in rows if row[2] == english]
-        rows = same if len(word) < 4 or (english_only and same) else rows
-        return {row[0]: row[1] for row in rows[:_MOST_FORMS]}
+        rows = self.db.execute(query, (english, portuguese)).fetchall()
+        counts = {form: entries for form, entries, stem in rows if stem == english}
+        is_english = len(word) < 4 or (english_only and counts)
+        if not is_english:
+            counts = {form: entries for form, entries, _ in rows}
+        commonest = sorted(counts, key=lambda form: (form != word, -counts[form]))
+        return {form: counts[form] for form in commonest[:_MOST_FORMS]}
 
     def relatives(self, word: str) -> dict[str, int]:
         """Words on the same root that stemming keeps apart, such as mentor and mentorship."""
-        stem = words.stems(word)[0]
+        stem, _ = words.stems(word)
         if len(stem) < _SHORTEST_ROOT:
             return {}
         roots = [stem[:length] for length in range(_SHORTEST_ROOT, len(stem))]
@@ -71,31 +86,36 @@ class Vocabulary:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
+        most_slips = 1 if len(word) < 8 else 2
+        close = process.extract(word, self._words(), scorer=OSA.distance, score_cutoff=most_slips, limit=12)
+        fewest = min((slips for _, slips, _ in close), default=0)
+        best = [other for other, slips, _ in close if slips == fewest]
+        return sorted(best, key=lambda other: (-_likeness(word, other), -self._entries(other)))
+
+    def _words(self) -> list[str]:
         if "words" not in self.memo:
-            joined = self.db.execute(
-                "SELECT group_concat(word, ' ') FROM words WHERE word >= 'a'"
-            ).fetchone()[0]
+            query = "SELECT group_concat(word, ' ') FROM words WHERE word >= 'a'"
+            (joined,) = self.db.execute(query).fetchone()
             self.memo["words"] = (joined or "").split()
-        known = cast(list[str], self.memo["words"])
-        close = process.extract(
-            word, known, scorer=OSA.distance, score_cutoff=1 if len(word) < 8 else 2, limit=12
-        )
-        best = [match[0] for match in close if match[1] == close[0][1]]
-        query = "SELECT entries FROM words WHERE word = ?"
-        return sorted(
-            best, key=lambda other: (-_likeness(word, other), -self.db.execute(query, (other,)).fetchone()[0])
-        )
+        return cast(list[str], self.memo["words"])
+
+    def _entries(self, word: str) -> int:
+        (entries,) = self.db.execute("SELECT entries FROM words WHERE word = ?", (word,)).fetchone()
+        return int(entries)
 
 
 def _likeness(typo: str, word: str) -> int:
     """Swapped, doubled and dropped letters are likelier slips than a letter from nowhere."""
-    return (set(typo) <= set(word)) + (typo[0] == word[0])
+    no_stray_letter = set(typo) <= set(word)
+    same_start = typo[0] == word[0]
+    return sum((no_stray_letter, same_start))
 
 
 def _literal(chunk: str) -> str | None:
     """The chunk without the sentence's punctuation, if it is a name rather than a plain word."""
     text = chunk.strip("?!,;:.\"'`“”‘’*").removesuffix("'s").removesuffix("’s")
-    text = text.strip("()[]") if text.startswith(("(", "[")) or "(" not in text else text
+    if text.startswith(("(", "[")) or "(" not in text:  # The brackets of `run()` are part of the name.
+        text = text.strip("()[]")
     whole, parts = words.split(text)
     named = parts or len(whole) > 1 or not unicodedata.normalize("NFC", text).isalnum()
     return text if whole and named and "'" not in text and "’" not in text else None
@@ -111,57 +131,111 @@ def _hyphenated(chunk: str, vocabulary: Vocabulary) -> str:
 
 def terms_of(query: Query, vocabulary: Vocabulary) -> Terms:
     chunks = [_hyphenated(chunk, vocabulary) for chunk in query.chunks]
-    pieces = [(chunk, *words.split(chunk)) for chunk in chunks]
-    typed = [(word, chunk, bool(parts)) for chunk, whole, parts in pieces for word in whole]
-    english_only = (
-        sum((word in words.ENGLISH_STOP) - (word in words.PORTUGUESE_STOP) for word, _, _ in typed) > 0
-    )
-    stops = sum(word in _STOP for word, _, _ in typed)
-    keywords = not (stops > 1 and len(pieces) > 3)
-    quoted = {word for phrase in query.phrases for word in words.tokens(phrase).split()}
-    terms: dict[str, Term] = {}
-    corrections = {}
-    for number, (word, chunk, humped) in enumerate(typed, 1):
-        # "IT" and "OS" in capitals are names, not stop words.
-        shouted = len(word) > 1 and chunk.isupper() and not "".join(query.chunks).isupper()
-        if word in terms or (word in _STOP and stops < len(typed) and not shouted):
-            continue
-        counts = vocabulary.inflections(word, english_only)
-        forms = dict.fromkeys(counts, 1.0)
-        if number == len(typed) and query.unfinished and len(word) > 1:
-            completed = vocabulary.completions(word)
-            forms, counts = dict.fromkeys(completed, _COMPLETED) | forms, completed | counts
-        if not forms and word.isalpha() and len(word) > 3 and not humped and word not in quoted:
-            guesses = (
-                vocabulary.nearest(word)[:3]
-                or list(vocabulary.completions(word) if number == len(typed) else ())[:3]
-            )
-            if guesses:
-                corrections[word] = guesses[0]
-                if guesses[0] in _STOP and not keywords:
-                    continue
-            for guess in reversed(guesses):
-                inflected = vocabulary.inflections(guess, english_only)
-                counts |= inflected
-                forms |= dict.fromkeys(inflected, 1.0 if guess == guesses[0] else _COMPLETED)
-        if not keywords:
-            related = vocabulary.relatives(corrections.get(word, word))
-            forms = dict.fromkeys(related, _RELATED) | forms
-            counts = {other: entries // 2 for other, entries in related.items()} | counts
-        terms[word] = Term(forms, _holding(counts), word not in query.period_words)
-    for part in (part for _, _, parts in pieces for part in parts if part not in _STOP and len(part) > 1):
-        counts = vocabulary.inflections(part, english_only)
-        terms.setdefault(part, Term(dict.fromkeys(counts, _COMPLETED), _holding(counts), False))
+    typed, parts = _split(chunks)
+    english_only = _is_mostly_english(typed)
+    is_question = len(chunks) > 3 and sum(word.text in _STOP for word in typed) > 1
+    terms, corrections = _word_terms(typed, query, vocabulary, english_only, is_question)
+    for part in parts:
+        if part not in terms and part not in _STOP and len(part) > 1:
+            forms = _weighted(vocabulary.inflections(part, english_only), _COMPLETED)
+            terms[part] = _term(forms, needed=False)
     found = sorted((term for term in terms.values() if term.forms), key=lambda term: term.entries)
     return Terms(
-        found[:_MOST_TERMS],
-        corrections,
-        list(filter(None, map(_literal, chunks)))[:8],
-        " ".join(word for word, _, _ in typed),
-        keywords,
+        terms=found[:_MOST_TERMS],
+        corrections=corrections,
+        literals=list(filter(None, map(_literal, chunks)))[:_MOST_LITERALS],
+        sequence=" ".join(word.text for word in typed),
+        keywords=not is_question,
     )
 
 
-def _holding(counts: dict[str, int]) -> int:
-    """Forms of one word tend to share entries, so the lesser ones count for half."""
-    return (max(counts.values(), default=0) + sum(counts.values())) // 2
+def _split(chunks: list[str]) -> tuple[list[_Word], list[str]]:
+    """The words in order, and the parts of those in camelCase."""
+    typed: list[_Word] = []
+    all_parts = []
+    for chunk in chunks:
+        whole, parts = words.split(chunk)
+        typed += [_Word(text, chunk, humped=bool(parts), last=False) for text in whole]
+        all_parts += parts
+    if typed:
+        typed[-1] = typed[-1]._replace(last=True)
+    return typed, all_parts
+
+
+def _is_mostly_english(typed: list[_Word]) -> bool:
+    english = sum(word.text in words.ENGLISH_STOP for word in typed)
+    portuguese = sum(word.text in words.PORTUGUESE_STOP for word in typed)
+    return english > portuguese
+
+
+def _word_terms(
+    typed: list[_Word], query: Query, vocabulary: Vocabulary, english_only: bool, is_question: bool
+) -> tuple[dict[str, Term], dict[str, str]]:
+    """A term for each word that is meant, and the correction of each that is taken for a typo."""
+    terms: dict[str, Term] = {}
+    corrections = {}
+    for word in _without_stop_words(typed, query):
+        if word.text in terms:
+            continue
+        forms = _weighted(vocabulary.inflections(word.text, english_only), 1.0)
+        if word.last and query.unfinished and len(word.text) > 1:
+            forms = _weighted(vocabulary.completions(word.text), _COMPLETED) | forms
+        if not forms and _may_be_typo(word, query) and (guesses := _guesses(word, vocabulary)):
+            corrections[word.text] = guesses[0]
+            if is_question and guesses[0] in _STOP:
+                continue
+            forms = _guessed_forms(guesses, vocabulary, english_only)
+        if is_question:
+            forms = _related_forms(corrections.get(word.text, word.text), vocabulary) | forms
+        terms[word.text] = _term(forms, needed=word.text not in query.period_words)
+    return terms, corrections
+
+
+def _without_stop_words(typed: list[_Word], query: Query) -> list[_Word]:
+    """A query of nothing but stop words means them."""
+    if all(word.text in _STOP for word in typed):
+        return typed
+    all_capitals = "".join(query.chunks).isupper()
+
+    def is_name(word: _Word) -> bool:
+        """Such as "IT" and "OS", where capitals stand out."""
+        return len(word.text) > 1 and word.chunk.isupper() and not all_capitals
+
+    return [word for word in typed if word.text not in _STOP or is_name(word)]
+
+
+def _may_be_typo(word: _Word, query: Query) -> bool:
+    if not word.text.isalpha() or len(word.text) < 4 or word.humped:
+        return False
+    return not any(word.text in words.tokens(phrase).split() for phrase in query.phrases)
+
+
+def _guesses(word: _Word, vocabulary: Vocabulary) -> list[str]:
+    """What a word that the index lacks may stand for, the likeliest first."""
+    guesses = vocabulary.nearest(word.text)
+    if not guesses and word.last:
+        guesses = list(vocabulary.completions(word.text))
+    return guesses[:_MOST_GUESSES]
+
+
+def _guessed_forms(guesses: list[str], vocabulary: Vocabulary, english_only: bool) -> _Forms:
+    likeliest, *others = guesses
+    forms: _Forms = {}
+    for guess in reversed(others):
+        forms |= _weighted(vocabulary.inflections(guess, english_only), _COMPLETED)
+    return forms | _weighted(vocabulary.inflections(likeliest, english_only), 1.0)
+
+
+def _related_forms(word: str, vocabulary: Vocabulary) -> _Forms:
+    return {form: (_RELATED, entries // 2) for form, entries in vocabulary.relatives(word).items()}
+
+
+def _weighted(counts: dict[str, int], weight: float) -> _Forms:
+    return {form: (weight, entries) for form, entries in counts.items()}
+
+
+def _term(forms: _Forms, needed: bool) -> Term:
+    counts = [entries for _, entries in forms.values()]
+    # Forms of one word tend to share entries, so the lesser ones count for half.
+    holding = (max(counts, default=0) + sum(counts)) // 2
+    return Term({form: weight for form, (weight, _) in forms.items()}, holding, needed)

@@ -55,11 +55,9 @@ def _any_word() -> re.Pattern[str]:
 
 def pattern_for(chunk: str) -> re.Pattern[str]:
     """What a word looks like. The pattern for other scripts is slow to compile, so it waits until needed."""
-    return (
-        _SPACED_WORD
-        if chunk.isascii() or max(filter(str.isalpha, chunk), default="") < "\u0900"
-        else _any_word()
-    )
+    if chunk.isascii() or max(filter(str.isalpha, chunk), default="") < "\u0900":
+        return _SPACED_WORD
+    return _any_word()
 
 
 def split(chunk: str) -> tuple[list[str], list[str]]:
@@ -73,16 +71,24 @@ def split(chunk: str) -> tuple[list[str], list[str]]:
     return whole, [fold(part)[:_LONGEST] for parts in humps for part in parts]
 
 
+def _analyse(chunk: str) -> str:
+    """The chunk's words, then any camelCase parts between the marks that `_PARTS` finds."""
+    bare = chunk.rstrip(".,;:!?")
+    if bare.isalpha() and bare[1:].islower() and (bare.isascii() or max(bare) <= "ÿ"):  # One plain word.
+        if chunk.isascii() and chunk == bare.lower()[:_LONGEST]:
+            return chunk  # The cache then holds one string, not two.
+        return fold(bare)[:_LONGEST]
+    whole, parts = split(chunk)
+    if parts:
+        return f"{' '.join(whole)} \x01{' '.join(parts)}\x02"
+    return " ".join(whole)
+
+
 class _Chunks(dict[str, str]):
     """Most chunks recur, so each is analysed once, and the rest of tokenising runs at C speed."""
 
     def __missing__(self, chunk: str) -> str:
-        bare = chunk.rstrip(".,;:!?")
-        if bare.isalpha() and bare[1:].islower() and (bare.isascii() or max(bare) <= "ÿ"):  # One plain word.
-            found = chunk if chunk.isascii() and chunk == bare.lower()[:_LONGEST] else fold(bare)[:_LONGEST]
-        else:
-            whole, parts = split(chunk)
-            found = " ".join(whole) + (f" \x01{' '.join(parts)}\x02" if parts else "")
+        found = _analyse(chunk)
         if len(self) > 300_000:
             self.clear()
         if len(chunk) < 200:
@@ -98,7 +104,8 @@ def tokens(text: str) -> str:
     joined = " ".join(map(chunks.__getitem__, text.split()))
     if "\x01" in joined:
         pieces = _PARTS.split(joined)
-        return " ".join(["".join(pieces[::2]), *pieces[1::2]])
+        whole, parts = pieces[::2], pieces[1::2]
+        return " ".join(["".join(whole), *parts])
     return joined
 
 
@@ -116,6 +123,6 @@ def stems(word: str) -> tuple[str, str]:
     accented = word
     if word.endswith(_PLAIN_ENDINGS):
         accented = next(word[: -len(end)] + new for end, new in _ENDINGS if word.endswith(end))
-    return _stemmer("english").stemWord(_BASE_FORM.get(word, word)), fold(
-        _stemmer("portuguese").stemWord(accented)
-    )
+    english = _stemmer("english").stemWord(_BASE_FORM.get(word, word))
+    portuguese = fold(_stemmer("portuguese").stemWord(accented))
+    return english, portuguese

@@ -4,16 +4,18 @@ Scoring costs time for each matching row, so every question to FTS5 scores a bou
 the entries with all the words, those with the rarer words, and those with the words in their title.
 """
 
+import itertools
 import sqlite3
 from collections.abc import Iterable
 
 from squadmem.search import words
-from squadmem.search.query import Query
+from squadmem.search.query import Period, Query
 from squadmem.search.terms import Term, Terms
 from squadmem.text import fold
 from squadmem.workspace.tree import clean_name
 
 MOST_SCORED = 2000
+_ANY_DATE = "%"
 # The archived original of a shortened note stands for that note, which is still active.
 _ARCHIVED = (
     "(e.archived AND NOT EXISTS (SELECT 1 FROM notes WHERE original = e.path AND path LIKE 'knowledge/%'))"
@@ -52,63 +54,95 @@ def _filters(db: sqlite3.Connection, query: Query) -> tuple[str, list[object]]:
     return " AND ".join(clauses), values
 
 
-def candidates(db: sqlite3.Connection, query: Query, found: Terms, total: int, wanted: int) -> set[int]:
-    where, values = _filters(db, query)
-    required = "".join(f' AND "{phrase}"' for phrase in map(_phrase, query.phrases) if phrase)
-    unwanted = [phrase for phrase in map(_phrase, query.excluded) if phrase]
-    without = f" NOT {_any(unwanted)}" if unwanted else ""
-    period = f"{query.period.year or '____'}-{query.period.month:02}-%" if query.period else "%"
-    picked: set[int] = set()
+class _Picker:
+    """Gathers the entries that pass one query's filters, phrases and exclusions."""
 
-    def best(match: str, limit: int, dates: str = "%") -> int:
-        rows = db.execute(
+    def __init__(self, db: sqlite3.Connection, query: Query, wanted: int) -> None:
+        self.db = db
+        self.wanted = wanted
+        self.where, self.values = _filters(db, query)
+        self.required = [phrase for phrase in map(_phrase, query.phrases) if phrase]
+        self.unwanted = [phrase for phrase in map(_phrase, query.excluded) if phrase]
+        self.picked: set[int] = set()
+
+    def best(self, match: str, limit: int, dates: str = _ANY_DATE) -> int:
+        """Pick the entries that FTS5 scores highest, and say how many there were."""
+        required = "".join(f' AND "{phrase}"' for phrase in self.required)
+        match = f"({match}{required})"
+        if self.unwanted:
+            match += f" NOT {_any(self.unwanted)}"
+        rows = self.db.execute(
             f"""SELECT n FROM (
                     SELECT n, bm25(fts, 3, 1) AS score FROM fts CROSS JOIN entries e ON n = fts.rowid
-                    WHERE fts MATCH ? AND {where} AND coalesce(e.date, '') LIKE ?
-                    ORDER BY fts.rowid DESC LIMIT {max(MOST_SCORED, wanted)}
+                    WHERE fts MATCH ? AND {self.where} AND coalesce(e.date, '') LIKE ?
+                    ORDER BY fts.rowid DESC LIMIT {max(MOST_SCORED, self.wanted)}
                 ) ORDER BY score LIMIT ?""",
-            (f"({match}{required}){without}", *values, dates, limit),
+            (match, *self.values, dates, limit),
         ).fetchall()
-        picked.update(row[0] for row in rows)
+        self.picked.update(n for (n,) in rows)
         return len(rows)
 
-    def newest(dates: str) -> None:
-        lacking = "n NOT IN (SELECT rowid FROM fts WHERE fts MATCH ?)" if unwanted else "? IS NOT NULL"
-        sql = (
-            f"SELECT n FROM entries e WHERE {where} AND {lacking} "
-            "AND coalesce(date, '') LIKE ? ORDER BY date DESC LIMIT ?"
+    def newest(self, dates: str) -> None:
+        where = self.where
+        values = list(self.values)
+        if self.unwanted:
+            where += " AND n NOT IN (SELECT rowid FROM fts WHERE fts MATCH ?)"
+            values.append(_any(self.unwanted))
+        rows = self.db.execute(
+            f"SELECT n FROM entries e WHERE {where} AND coalesce(date, '') LIKE ? ORDER BY date DESC LIMIT ?",
+            (*values, dates, self.wanted),
         )
-        picked.update(row[0] for row in db.execute(sql, (*values, _any(unwanted), dates, wanted)))
+        self.picked.update(n for (n,) in rows)
 
-    if not query.chunks or (
-        query.period and not required and query.period_words >= set(_phrase(" ".join(query.chunks)).split())
-    ):
-        newest(period + (f"-{query.period.day:02}" if query.period and query.period.day else ""))
-    terms = found.terms
-    if not terms:
-        return picked
 
+def candidates(db: sqlite3.Connection, query: Query, found: Terms, total: int, wanted: int) -> set[int]:
+    picker = _Picker(db, query, wanted)
+    if not query.chunks or (not picker.required and _is_only_a_period(query)):
+        picker.newest(_dates_in(query.period))
+    if not found.terms:
+        return picker.picked
     for literal in found.literals:
-        best(f'"{_phrase(literal)}"', wanted)
+        picker.best(f'"{_phrase(literal)}"', wanted)
+    _pick_by_words(picker, found.terms, total)
+    if query.period:
+        picker.best(_some(found.terms, total), wanted // 2, _dates_in_month(query.period))
+    return picker.picked
+
+
+def _is_only_a_period(query: Query) -> bool:
+    return query.period is not None and query.period_words >= set(_phrase(" ".join(query.chunks)).split())
+
+
+def _dates_in_month(period: Period) -> str:
+    """A pattern for SQL's LIKE."""
+    return f"{period.year or '____'}-{period.month:02}-%"
+
+
+def _dates_in(period: Period | None) -> str:
+    if not period:
+        return _ANY_DATE
+    if period.day:
+        return f"{_dates_in_month(period)}-{period.day:02}"
+    return _dates_in_month(period)
+
+
+def _pick_by_words(picker: _Picker, terms: list[Term], total: int) -> None:
+    wanted = picker.wanted
     needed = [term for term in terms if term.needed] or terms
     # A word that most entries hold narrows nothing, and costs the most.
     telling = [term for term in needed if term.entries < max(total // 4, MOST_SCORED)] or needed[:1]
     everything = " AND ".join(_any(term.forms) for term in telling)
-    complete = best(everything, wanted)
+    complete = picker.best(everything, wanted)
     if telling[0].entries > MOST_SCORED and complete == wanted:
-        best(f"title: ({everything})", wanted // 2)
+        picker.best(f"title: ({everything})", wanted // 2)
     if len(terms) > 1 and (complete < wanted or len(telling) < len(needed)):
-        best(_some(terms, total), wanted)
-    if query.period:
-        best(_some(terms, total), wanted // 2, period)
-    return picked
+        picker.best(_some(terms, total), wanted)
 
 
 def _some(terms: list[Term], total: int) -> str:
     """Entries with any of the rarer words, scored on the commoner ones too."""
-    count, entries = 1, terms[0].entries
-    while count < len(terms) and (entries := entries + terms[count].entries) <= MOST_SCORED:
-        count += 1
+    running_totals = itertools.accumulate(term.entries for term in terms)
+    count = max(1, sum(entries <= MOST_SCORED for entries in running_totals))
     rare = _any(form for term in terms[:count] for form in term.forms)
     common = [form for term in terms[count:] if term.entries < total // 8 for form in term.forms]
     return f"{rare} AND ({rare} OR {_any(common)})" if common else rare

@@ -4,16 +4,19 @@ import os
 import sqlite3
 from collections import Counter
 
-from squadmem.markdown.note import DECAY_KEYS
-from squadmem.model import OnProgress, Problem
+from squadmem.markdown.note import DECAY_KEYS, Note
+from squadmem.model import Memory, OnProgress, Problem
 from squadmem.search import words
 from squadmem.text import printable
 from squadmem.workspace.reader import Reader, Reading
 from squadmem.workspace.root import Workspace
-from squadmem.workspace.scan import is_settled, pack, unpack
+from squadmem.workspace.scan import Signature, is_settled, pack, unpack
 
 # Past this, asking FTS5 for its whole vocabulary is quicker than counting each entry's words.
 _MANY_FILES = 500
+_BOOKKEEPING = {"title", "name", "created", "date", "access_count", "pinned", "restored", *DECAY_KEYS}
+
+_Text = tuple[str, str, str]  # An entry's title tokens, body tokens and body.
 
 
 def update(
@@ -24,126 +27,156 @@ def update(
     everything: bool,
     progress: OnProgress | None,
 ) -> None:
-    stored: dict[bytes, bytes] = dict(db.execute("SELECT path, signatures FROM folders"))
-    changed: dict[str, bool] = {}  # Each path, and whether the index has it already.
-    gone = []
-    for folder in sorted(found.keys() | stored.keys()):
-        if found.get(folder) == stored.get(folder) and not everything:
-            continue
-        now, then = ({file[0]: file for file in unpack(side.get(folder))} for side in (found, stored))
-        prefix = os.fsdecode(folder) + "/"
-        changed |= {prefix + name: name in then for name in now if everything or now[name] != then.get(name)}
-        gone += [prefix + name for name in then if name not in now]
-        db.execute("DELETE FROM folders WHERE path = ?", (folder,))
-        if now:
-            settled = [file if is_settled(file, scanned_at) else (file[0], -1, 0, 0) for file in now.values()]
-            db.execute("INSERT INTO folders VALUES(?, ?)", (folder, pack(settled)))
-
-    rows, reader = _Rows(db, recount=len(changed) + len(gone) > _MANY_FILES), Reader(workspace)
+    changed, gone = _update_folders(db, found, scanned_at, everything)
+    rows = _Rows(db, recount=len(changed) + len(gone) > _MANY_FILES)
+    reader = Reader(workspace)
     for path in gone:
-        rows.replace(path, Reading([], []), True)
+        rows.replace(path, Reading([], []), known=True)
     for done, (path, known) in enumerate(changed.items(), 1):
-        rows.replace(path, reader.read(path)[1], known)
+        _, reading = reader.read(path)
+        rows.replace(path, reading, known)
         if progress and (done % 64 == 0 or done == len(changed)):
             progress(done, len(changed))
     rows.finish()
     db.execute("UPDATE meta SET value = ? WHERE key = 'date_order'", (reader.settings.date_order or "",))
 
 
+def _update_folders(
+    db: sqlite3.Connection, found: dict[bytes, bytes], scanned_at: int, everything: bool
+) -> tuple[dict[str, bool], list[str]]:
+    """Store the signatures. Gives the paths to read, each with whether it is indexed, and those now gone."""
+    stored: dict[bytes, bytes] = dict(db.execute("SELECT path, signatures FROM folders"))
+    changed = {}
+    gone = []
+    for folder in sorted(found.keys() | stored.keys()):
+        if found.get(folder) == stored.get(folder) and not everything:
+            continue
+        now, then = _by_name(found.get(folder)), _by_name(stored.get(folder))
+        prefix = os.fsdecode(folder) + "/"
+        for name in now:
+            if everything or now[name] != then.get(name):
+                changed[prefix + name] = name in then
+        gone += [prefix + name for name in then if name not in now]
+        _store_folder(db, folder, now, scanned_at)
+    return changed, gone
+
+
+def _by_name(packed: bytes | None) -> dict[str, Signature]:
+    return {name: (name, size, modified, changed) for name, size, modified, changed in unpack(packed)}
+
+
+def _store_folder(
+    db: sqlite3.Connection, folder: bytes, files: dict[str, Signature], scanned_at: int
+) -> None:
+    db.execute("DELETE FROM folders WHERE path = ?", (folder,))
+    if files:
+        # No file has a size of -1, so one that has not settled is read again next time.
+        settled = [file if is_settled(file, scanned_at) else (name, -1, 0, 0) for name, file in files.items()]
+        db.execute("INSERT INTO folders VALUES(?, ?)", (folder, pack(settled)))
+
+
 class _Rows:
     """Writes one file's rows at a time, touching only the entries that differ."""
 
     def __init__(self, db: sqlite3.Connection, recount: bool) -> None:
-        self.db, self.recount = db, recount
-        self.first = self.last = db.execute("SELECT coalesce(max(n), 0) FROM entries").fetchone()[0]
+        self.db = db
+        self.recount = recount
+        (self.last,) = db.execute("SELECT coalesce(max(n), 0) FROM entries").fetchone()
+        self.last_before = self.last
         self.holding = Counter[str]()  # The change in how many entries hold each word.
-        self.entries = self.length = 0
+        self.entries = 0
+        self.length = 0
 
     def replace(self, path: str, reading: Reading, known: bool) -> None:
-        db = self.db
         if not path.isascii() and any("\ud800" <= char <= "\udfff" for char in path):
             path = printable(path)
-            reading, known = Reading([], [Problem(path, 1, "its name is not UTF-8", "Rename it.")]), True
-        old = {}
-        if known:
-            query = (
-                "SELECT id, n, title_tokens, body_tokens, body "
-                "FROM entries JOIN texts USING (n) WHERE path = ?"
-            )
-            old = {row[0]: row[1:] for row in db.execute(query, (path,))}
-            for table in ("entries", "notes", "problems"):
-                db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
+            reading = Reading([], [Problem(path, 1, "its name is not UTF-8", "Rename it.")])
+            known = True
+        old = self._take_out(path) if known else {}
         if reading.problems:
-            db.executemany("INSERT INTO problems VALUES(?, ?, ?, ?)", reading.problems)
+            self.db.executemany("INSERT INTO problems VALUES(?, ?, ?, ?)", reading.problems)
+        if reading.note and path.startswith(("knowledge/", "archive/")):
+            self.db.execute(
+                "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+                _note_row(path, reading.note),
+            )
+        self._write_entries(path, reading, old)
 
-        extra = ""
-        if note := reading.note:
-            extra = " ".join(["", *(value for key, value in note.header.items() if key not in _BOOKKEEPING)])
-            if path.startswith(("knowledge/", "archive/")):
-                count, pinned, stage, original, restored, edited = note.ageing
-                row = (
-                    path,
-                    note.title,
-                    _iso(note.date),
-                    count,
-                    pinned,
-                    stage,
-                    original,
-                    _iso(restored),
-                    edited,
-                )
-                db.execute(
-                    "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
-                    (*row, len(note.body)),
-                )
+    def _take_out(self, path: str) -> dict[str, tuple[int, _Text]]:
+        """Delete a file's rows but for its texts, and give each text with its number, by entry id."""
+        query = (
+            "SELECT id, n, title_tokens, body_tokens, body FROM entries JOIN texts USING (n) WHERE path = ?"
+        )
+        old = {
+            memory_id: (n, (title_tokens, body_tokens, body))
+            for memory_id, n, title_tokens, body_tokens, body in self.db.execute(query, (path,))
+        }
+        for table in ("entries", "notes", "problems"):
+            self.db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
+        return old
 
+    def _write_entries(self, path: str, reading: Reading, old: dict[str, tuple[int, _Text]]) -> None:
+        header_words = _header_words(reading.note) if reading.note else ""
         entries, texts = [], []
         for memory in filter(None, [reading.preamble, *reversed(reading.memories)]):
             if memory.kind == "l1":  # It only repeats its sources.
                 continue
-            text = (words.tokens(memory.title), words.tokens(memory.body + extra), memory.body)
-            if memory.id in old and old[memory.id][1:] == text:
-                n = old.pop(memory.id)[0]
+            title_tokens = words.tokens(memory.title)
+            body_tokens = words.tokens(memory.body + header_words)
+            n, old_text = old.get(memory.id, (0, None))
+            if old_text == (title_tokens, body_tokens, memory.body):
+                del old[memory.id]
             else:
-                n = self.last = self.last + 1
-                texts.append((n, *text))
-                self._count(text[0], text[1], 1)
-            place = (
-                memory.kind,
-                memory.squad,
-                _iso(memory.date),
-                path.startswith("archive/"),
-                path,
-                memory.id,
-            )
-            entries.append((n, *place, memory.line, memory.title, "\n".join(memory.supersedes)))
-        for n, title, body, _ in old.values():
-            db.execute("INSERT INTO fts(fts, rowid, title, body) VALUES('delete', ?, ?, ?)", (n, title, body))
-            db.execute("DELETE FROM texts WHERE n = ?", (n,))
-            self._count(title, body, -1)
-        db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
-        db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
+                self.last += 1
+                n = self.last
+                texts.append((n, title_tokens, body_tokens, memory.body))
+                self._count(title_tokens, body_tokens, 1)
+            entries.append(_entry_row(n, path, memory))
+        for n, (title_tokens, body_tokens, _) in old.values():
+            self._delete_text(n, title_tokens, body_tokens)
+        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
+        self.db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
+
+    def _delete_text(self, n: int, title: str, body: str) -> None:
+        self.db.execute(
+            "INSERT INTO fts(fts, rowid, title, body) VALUES('delete', ?, ?, ?)", (n, title, body)
+        )
+        self.db.execute("DELETE FROM texts WHERE n = ?", (n,))
+        self._count(title, body, -1)
 
     def _count(self, title: str, body: str, sign: int) -> None:
         self.entries += sign
         self.length += sign * (title.count(" ") + body.count(" ") + 2)
-        if not self.recount:
-            (self.holding.update if sign > 0 else self.holding.subtract)(set(f"{title} {body}".split()))
+        if self.recount:
+            return
+        held = set(f"{title} {body}".split())
+        if sign > 0:
+            self.holding.update(held)
+        else:
+            self.holding.subtract(held)
 
     def finish(self) -> None:
         new = "SELECT n, title_tokens, body_tokens FROM texts WHERE n > ?"
-        self.db.execute(f"INSERT INTO fts(rowid, title, body) {new}", (self.first,))
-        changes = sorted((word, change) for word, change in self.holding.items() if change)
-        indexes = []
+        self.db.execute(f"INSERT INTO fts(rowid, title, body) {new}", (self.last_before,))
         if self.recount:
-            # Sorting once into fresh indexes is quicker than keeping them in order row by row.
-            indexes = self.db.execute(
-                "SELECT name, sql FROM sqlite_master WHERE name GLOB 'words_*'"
-            ).fetchall()
-            for name, _ in indexes:
-                self.db.execute(f"DROP INDEX {name}")
-            self.db.execute("DELETE FROM words")
-            changes = self.db.execute("SELECT term, doc FROM fts_words").fetchall()
+            self._recount_words()
+        else:
+            self._change_words(sorted((word, change) for word, change in self.holding.items() if change))
+        totals = ((self.entries, "entries"), (self.length, "length"), (1, "generation"))
+        self.db.executemany("UPDATE meta SET value = value + ? WHERE key = ?", totals)
+        words.chunks.clear()
+
+    def _recount_words(self) -> None:
+        # Sorting once into fresh indexes is quicker than keeping them in order row by row.
+        indexes = self.db.execute("SELECT name, sql FROM sqlite_master WHERE name GLOB 'words_*'").fetchall()
+        for name, _ in indexes:
+            self.db.execute(f"DROP INDEX {name}")
+        self.db.execute("DELETE FROM words")
+        self._change_words(self.db.execute("SELECT term, doc FROM fts_words").fetchall())
+        for _, statement in indexes:
+            self.db.execute(statement)
+
+    def _change_words(self, changes: list[tuple[str, int]]) -> None:
         self.db.executemany(
             "INSERT INTO words VALUES(?, ?, ?, ?) "
             "ON CONFLICT(word) DO UPDATE SET entries = entries + excluded.entries",
@@ -153,14 +186,42 @@ class _Rows:
             "DELETE FROM words WHERE word = ? AND entries <= 0",
             [(word,) for word, change in changes if change < 0],
         )
-        for _, statement in indexes:
-            self.db.execute(statement)
-        totals = ((self.entries, "entries"), (self.length, "length"), (1, "generation"))
-        self.db.executemany("UPDATE meta SET value = value + ? WHERE key = ?", totals)
-        words.chunks.clear()
 
 
-_BOOKKEEPING = {"title", "name", "created", "date", "access_count", "pinned", "restored", *DECAY_KEYS}
+def _header_words(note: Note) -> str:
+    """Tags and descriptions are searched as if they ended the body."""
+    return "".join(f" {value}" for key, value in note.header.items() if key not in _BOOKKEEPING)
+
+
+def _note_row(path: str, note: Note) -> tuple[object, ...]:
+    ageing = note.ageing
+    return (
+        path,
+        note.title,
+        _iso(note.date),
+        ageing.access_count,
+        ageing.pinned,
+        ageing.stage,
+        ageing.original,
+        _iso(ageing.restored),
+        ageing.edited,
+        len(note.body),
+    )
+
+
+def _entry_row(n: int, path: str, memory: Memory) -> tuple[object, ...]:
+    return (
+        n,
+        memory.kind,
+        memory.squad,
+        _iso(memory.date),
+        path.startswith("archive/"),
+        path,
+        memory.id,
+        memory.line,
+        memory.title,
+        "\n".join(memory.supersedes),
+    )
 
 
 def _iso(date: object) -> str | None:

@@ -15,17 +15,14 @@ class Observed:
     """What a listener last saw of a file, so that a test can wait for the right thing."""
 
     def __init__(self, root):
-        self.workspace, self.condition, self.seen, self.calls = (
-            Workspace(root),
-            threading.Condition(),
-            None,
-            0,
-        )
+        self.workspace = Workspace(root)
+        self.condition = threading.Condition()
+        self.seen = None
         self.watcher = Watcher(self.workspace, self._look)
 
     def _look(self):
         with self.condition:
-            self.seen, self.calls = self.workspace.read("knowledge/a/x.md").text, self.calls + 1
+            self.seen = self.workspace.read("knowledge/a/x.md").text
             self.condition.notify_all()
 
     def sees(self, text):
@@ -76,15 +73,30 @@ def test_a_linked_root_and_a_branch_switch(notes, tmp_path):
             assert observed.sees(text)
 
 
-def test_at_the_watch_limit_it_polls(notes, monkeypatch):
+@pytest.fixture
+def watch_limit(monkeypatch):
     def refuse(*_, **__):
         raise OSError(errno.ENOSPC, "inotify watch limit reached")
 
     monkeypatch.setattr(BaseObserver, "schedule", refuse)
+
+
+def test_at_the_watch_limit_it_polls(notes, watch_limit):
     with Observed(notes.root) as observed:
         notes.write("knowledge/a/x.md", "polled")
         assert observed.sees("polled")
-        assert observed.watcher.polling and observed.watcher.version() is None
+        assert observed.watcher.polling
+        assert observed.watcher.version() is None
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a change time")
+def test_polling_sees_an_edit_that_keeps_the_size_and_the_time(notes, watch_limit):
+    file = notes.root / "knowledge/a/x.md"
+    before = file.stat()
+    with Observed(notes.root) as observed:
+        file.write_text("1")
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert observed.sees("1")
 
 
 def test_lost_events_cause_another_look_and_reading_does_not(notes):

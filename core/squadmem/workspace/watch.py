@@ -38,14 +38,17 @@ class Watcher(events.FileSystemEventHandler):
     """Calls `on_change` from its own thread, once for each burst of changes."""
 
     def __init__(self, workspace: Workspace, on_change: Callable[[], object] = lambda: None) -> None:
-        self.workspace, self._on_change = workspace, on_change
+        self.workspace = workspace
+        self._on_change = on_change
         self.polling = False
         self._version = 0
         self._observer: BaseObserver | None = None
         self._watched: dict[str, object] | None = None  # None: the watches must be set again.
+        self._polled: dict[str, bytes] | None = None
         self._touched: dict[str, threading.Event] = {}
         self._asking = threading.Lock()
-        self._wake, self._stopped = threading.Event(), threading.Event()
+        self._wake = threading.Event()
+        self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name="squadmem-watcher", daemon=True)
 
     def start(self) -> None:
@@ -66,15 +69,18 @@ class Watcher(events.FileSystemEventHandler):
             watched = self._watched
             if sys.platform != "linux" or self.polling or watched is None or watched != self._identities():
                 return None
-            self._touched = {folder: threading.Event() for folder in watched if folder != settings.FILE}
-            try:
-                for folder in self._touched:
-                    os.utime(folder)
-            except OSError:
-                return None
-            deadline = time.monotonic() + 0.03
-            heard = all(event.wait(max(0.0, deadline - time.monotonic())) for event in self._touched.values())
+            heard = self._hears_from(watched.keys() - {settings.FILE})
             return self._version if heard and self._watched is watched else None
+
+    def _hears_from(self, folders: set[str]) -> bool:
+        self._touched = {folder: threading.Event() for folder in folders}
+        try:
+            for folder in folders:
+                os.utime(folder)
+        except OSError:
+            return False
+        deadline = time.monotonic() + 0.03
+        return all(event.wait(max(0.0, deadline - time.monotonic())) for event in self._touched.values())
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         paths = [os.fsdecode(path) for path in (event.src_path, event.dest_path) if path]
@@ -82,9 +88,7 @@ class Watcher(events.FileSystemEventHandler):
             if touched := self._touched.get(paths[0]):
                 touched.set()
             return
-        if paths and all(
-            f"{os.sep}node_modules{os.sep}" in path[len(str(self.workspace.root)) :] for path in paths
-        ):
+        if paths and all(map(self._is_in_node_modules, paths)):
             return
         if event.is_directory or isinstance(event, events.EventsLostEvent):
             self._watched = None  # At the system's limit a new folder goes unwatched in silence.
@@ -92,6 +96,9 @@ class Watcher(events.FileSystemEventHandler):
             return
         self._version += 1
         self._wake.set()
+
+    def _is_in_node_modules(self, path: str) -> bool:
+        return f"{os.sep}node_modules{os.sep}" in path[len(str(self.workspace.root)) :]
 
     def _identities(self) -> dict[str, object]:
         """Which folders to watch, and what tells each from one that was deleted and made again."""
@@ -116,7 +123,8 @@ class Watcher(events.FileSystemEventHandler):
     def _watch(self) -> None:
         self._unwatch()
         self._watched = wanted = self._identities()
-        self._observer, self.polling = Observer(), False
+        self._observer = Observer()
+        self.polling = False
         try:
             self._observer.start()
             for folder in wanted.keys() - {settings.FILE}:
@@ -126,21 +134,33 @@ class Watcher(events.FileSystemEventHandler):
             self.polling = True
         self._version += 1  # Whatever happened while nothing watched.
 
+    def _is_observing(self) -> bool:
+        observer = self._observer
+        return observer is not None and all(thread.is_alive() for thread in (observer, *observer.emitters))
+
+    def _poll(self) -> float:
+        """Look for changes, and say how long to pause so that polling takes a tenth of the time at most.
+
+        watchdog's PollingObserver takes five times as long for each look, at a fixed interval, and misses
+        an edit that keeps a file's size and modification time.
+        """
+        started = time.monotonic()
+        with contextlib.suppress(SquadmemError):
+            found = scan(Walk(self.workspace))
+            if found != self._polled:
+                self._polled = found
+                self._version += 1
+        return max(_TICK, 10 * (time.monotonic() - started))
+
     def _run(self) -> None:
-        told, polled, pause = 0, None, _TICK
+        told = 0
+        pause = _TICK
         while not self._stopped.is_set():
-            alive = self._observer and all(
-                thread.is_alive() for thread in (self._observer, *self._observer.emitters)
-            )
-            if self._watched != self._identities() or not (alive or self.polling):
+            if self._watched != self._identities() or not (self.polling or self._is_observing()):
                 with self._asking:
                     self._watch()
             if self.polling:
-                started = time.monotonic()
-                with contextlib.suppress(SquadmemError):
-                    polled, before = scan(Walk(self.workspace)), polled
-                    self._version += polled != before
-                pause = max(_TICK, 10 * (time.monotonic() - started))
+                pause = self._poll()
             if told != self._version:
                 told = self._version
                 self._on_change()

@@ -25,32 +25,44 @@ def reverted(edit: Edit, current: bytes | None) -> tuple[bytes | None, list[str]
         return edit.before, []
     if is_recomputed(edit.path):
         return current, []
-    changed = ChangedSinceError(f"{edit.path} has been changed again in the same place")
     if current is None or edit.after is None:
-        raise changed
+        raise _changed_since(edit)
     try:
         document, after, before = (decode(data, edit.path) for data in (current, edit.after, edit.before))
     except UnreadableError:
-        raise changed from None
-    kind, stayed = kind_of(edit.path), dict[str, str]()
+        raise _changed_since(edit) from None
+    text, stayed = _reverted_text(edit, before.text, after.text, document.text)
+    return document.encode(text), stayed
+
+
+def _changed_since(edit: Edit) -> ChangedSinceError:
+    return ChangedSinceError(f"{edit.path} has been changed again in the same place")
+
+
+def _reverted_text(edit: Edit, before: str, after: str, current: str) -> tuple[str, list[str]]:
+    kind = kind_of(edit.path)
     if kind in LEDGER_KINDS:
-        # A ledger that the edit created keeps its title for the entries that others added.
-        text: str | None = merge_ledger(
-            after.text, document.text, before.text or after.text.partition("\n")[0] + "\n", True
-        )
-        old, added, left = (
-            {entry.slug for entry in ledger.parse(side or "").entries}
-            for side in (before.text, after.text, text)
-        )
-        stayed = dict.fromkeys(sorted((added - old) & left), "")
-    elif kind == "state":
-        text, stayed = merge_state(after.text, document.text, before.text)
-    elif edit.before is None and not edit.path.lower().endswith(("/memory.md", "/.gitignore")):
-        raise changed
-    elif kind == "note" and "decay_original" in after.text + before.text:
-        raise changed  # Merged lines would mix two stages of the note.
-    else:
-        text = merge_lines(after.text, document.text, before.text)
+        return _reverted_ledger(before, after, current)
+    if kind == "state":
+        merged, collisions = merge_state(after, current, before)
+        return merged, [key for key in collisions if key]
+    if edit.before is None and not edit.path.lower().endswith(("/memory.md", "/.gitignore")):
+        raise _changed_since(edit)
+    if kind == "note" and "decay_original" in after + before:
+        raise _changed_since(edit)  # Merged lines would mix two stages of the note.
+    text = merge_lines(after, current, before)
     if text is None:
-        raise changed
-    return document.encode(text), [key for key in stayed if key]
+        raise _changed_since(edit)
+    return text, []
+
+
+def _reverted_ledger(before: str, after: str, current: str) -> tuple[str, list[str]]:
+    # A ledger that the edit created keeps its title for the entries that others added.
+    title, _, _ = after.partition("\n")
+    text = merge_ledger(after, current, before or title + "\n", undoing=True)
+    added = _slugs(after) - _slugs(before)
+    return text, sorted(added & _slugs(text))
+
+
+def _slugs(text: str) -> set[str]:
+    return {entry.slug for entry in ledger.parse(text).entries}

@@ -22,6 +22,7 @@ _PLACEHOLDER = (
     r"[<>{}$*…]|^%\w+%$|^%s$|\.\.\.|x{4}|example|redacted|your[_-]|^(?:my|sua)?[_-]?"
     r"(?:x+|pass|password|passwd|pwd|pw|senha|secret|token|changeme|placeholder)$|^\[\w+\]$|^(?-i:[A-Z]+(?:_[A-Z]+)+)$"
 )
+_JOINED_WORDS = r"(?:[a-z]+[_-]){3,}[a-z]+"  # Such as put-the-token-here.
 
 
 def find(text: str) -> Iterator[tuple[int, str, str]]:
@@ -29,17 +30,20 @@ def find(text: str) -> Iterator[tuple[int, str, str]]:
     for what, pattern in _PATTERNS.items():
         for match in re.finditer(pattern, text, re.MULTILINE):
             secret = match[match.lastindex or 0]
-            if not re.search(_PLACEHOLDER, secret, re.IGNORECASE) and not re.fullmatch(
-                r"(?:[a-z]+[_-]){3,}[a-z]+", secret
-            ):
+            if not _is_placeholder(secret):
                 yield text.count("\n", 0, match.start()) + 1, what, secret
+
+
+def _is_placeholder(secret: str) -> bool:
+    return bool(re.search(_PLACEHOLDER, secret, re.IGNORECASE) or re.fullmatch(_JOINED_WORDS, secret))
 
 
 def refuse(texts: Mapping[str, str], known: Mapping[str, str] | None = None) -> None:
     """Name the place of the first credential that `known` does not hold there already, never its text."""
+    known = known or {}
     for place, text in texts.items():
         for line, what, secret in find(text):
-            if secret not in (known or {}).get(place, ""):
+            if secret not in known.get(place, ""):
                 raise SecretError(
                     f"{place}, line {line}, holds what looks like {what}. Memory gets pushed, so remove it."
                 )

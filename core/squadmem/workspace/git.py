@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping
@@ -30,18 +31,12 @@ class GitError(SquadmemError):
 
 
 def run(folder: Path, *arguments: str, feed: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-    program = shutil.which("git", path=os.environ.get("PATH") or os.defpath)
-    if not program or not os.path.isabs(program):  # Windows also looks in the current folder.
-        raise GitError("git is not installed, or not on the PATH. Install it and try again.")
-    environment = (
-        {key: value for key, value in os.environ.items() if key not in _INHERITED} | _QUIET | dict(env or {})
-    )
     name = next(argument for argument in arguments if not argument.startswith("-"))
     # A session of its own has no terminal, so ssh cannot ask for a password either.
     with subprocess.Popen(
-        [program, *_DISTRUST, *arguments],
+        [_program(), *_DISTRUST, *arguments],
         cwd=folder,
-        env=environment,
+        env=_environment(env or {}),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -50,16 +45,36 @@ def run(folder: Path, *arguments: str, feed: bytes = b"", env: Mapping[str, str]
         try:
             out, err = process.communicate(feed, TIMEOUT)
         except subprocess.TimeoutExpired:
-            if hasattr(os, "killpg"):
-                os.killpg(process.pid, 15)  # ssh too; git removes its lock files on this signal.
-            else:
-                process.terminate()
+            _terminate(process)
             raise GitError(f"git {name} gave no answer in {TIMEOUT} seconds. Check the network.") from None
     if process.returncode:
-        lines = (err or out).decode(errors="replace").splitlines()
-        said = " ".join(line.strip() for line in lines if line.strip() and not line.startswith("hint:"))
-        raise GitError(f"git {name} failed: {said[:600]}", process.returncode)
+        raise GitError(f"git {name} failed: {_complaint(err or out)}", process.returncode)
     return out
+
+
+def _program() -> str:
+    program = shutil.which("git", path=os.environ.get("PATH") or os.defpath)
+    if not program or not os.path.isabs(program):  # Windows also looks in the current folder.
+        raise GitError("git is not installed, or not on the PATH. Install it and try again.")
+    return program
+
+
+def _environment(extra: Mapping[str, str]) -> dict[str, str]:
+    own = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+    return {**own, **_QUIET, **extra}
+
+
+def _terminate(process: subprocess.Popen[bytes]) -> None:
+    if hasattr(os, "killpg"):
+        os.killpg(process.pid, signal.SIGTERM)  # ssh too; git removes its lock files on this signal.
+    else:
+        process.terminate()
+
+
+def _complaint(output: bytes) -> str:
+    """What git said, on one line and without its hints."""
+    lines = output.decode(errors="replace").splitlines()
+    return " ".join(line.strip() for line in lines if line.strip() and not line.startswith("hint:"))[:600]
 
 
 def text(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> str:
@@ -102,4 +117,5 @@ def ignored(folder: Path, paths: list[str]) -> set[str]:
             )
             return {name.removeprefix("./") for name in names(found)}
         except GitError as error:
-            return set() if error.code == 1 else set(paths)
+            none_ignored = error.code == 1
+            return set() if none_ignored else set(paths)

@@ -25,8 +25,11 @@ def unpack(packed: bytes | None) -> list[Signature]:
 
 def is_settled(file: Signature, scanned_at: int) -> bool:
     """A file changed within one tick of the disk's clock may change again unseen, so it is read again."""
-    tick = 2_000_000_000 if file[3] % 10_000_000 == 0 else 30_000_000
-    return abs(scanned_at - max(file[3], min(file[2], scanned_at + tick))) >= tick
+    _, _, modified, changed = file
+    is_coarse = changed % 10_000_000 == 0
+    tick = 2_000_000_000 if is_coarse else 30_000_000
+    latest = max(changed, min(modified, scanned_at + tick))
+    return abs(scanned_at - latest) >= tick
 
 
 def signatures(entries: list[File]) -> list[Signature]:

@@ -7,6 +7,7 @@ from squadmem.text import fold
 
 FILE = "squadmem.toml"
 MIN_BUDGET = 200
+_THRESHOLDS = ("summary", "oneliner", "archive")
 
 
 class Preset(NamedTuple):
@@ -74,39 +75,58 @@ def parse(text: str) -> Settings:
 
 
 def _settings(table: dict[str, object]) -> Settings:
-    def choice(key: str, *allowed: str) -> str | None:
-        value = fold(str(table.pop(key))).strip().partition("-")[0] if key in table else None
-        if value is not None and value not in allowed:
-            raise SquadmemError(f"{key} must be " + " or ".join(f'"{name}"' for name in allowed))
-        return value
+    """Each step takes its key out of the table, so the keys that remain are unknown."""
+    custom = _take_thresholds(table)
+    default_preset = "custom" if custom else "moderado"
+    return Settings(
+        custom=custom,
+        preset=preset_named(str(table.pop("preset", default_preset)), custom),
+        budget=_take_budget(table),
+        extra_folders=_take_extra_folders(table),
+        language=_take_choice(table, "language", "en", "pt") or "en",
+        date_order=_take_choice(table, "date_order", "dmy", "mdy"),
+        decay_on_session_end=_take_choice(table, "decay_on_session_end", "true", "false") == "true",
+        unknown=tuple(table),
+    )
 
-    custom = None
-    if (days := table.pop("thresholds", None)) is not None:
-        named = [days.get(key) for key in Preset._fields[1:]] if isinstance(days, dict) else days
-        custom = _custom(named if isinstance(named, list) else [])
-        if isinstance(days, dict) and len(days) > 3:
-            raise SquadmemError(
-                "[thresholds] holds only summary, oneliner and archive; put other settings above it"
-            )
-    preset = preset_named(str(table.pop("preset", "custom" if custom else "moderado")), custom)
+
+def _take_thresholds(table: dict[str, object]) -> Preset | None:
+    days = table.pop("thresholds", None)
+    if days is None:
+        return None
+    if not isinstance(days, dict):
+        return _custom(days if isinstance(days, list) else [])
+    custom = _custom([days.get(key) for key in _THRESHOLDS])
+    if len(days) > len(_THRESHOLDS):
+        raise SquadmemError(
+            "[thresholds] holds only summary, oneliner and archive; put other settings above it"
+        )
+    return custom
+
+
+def _take_budget(table: dict[str, object]) -> int:
     budget = table.pop("budget", Settings().budget)
     if type(budget) is not int or budget < MIN_BUDGET:
         raise SquadmemError(
             f"budget must be a whole number of characters, {MIN_BUDGET} or more, without quotes"
         )
+    return budget
+
+
+def _take_extra_folders(table: dict[str, object]) -> tuple[str, ...]:
     folders = table.pop("extra_folders", [])
     if not isinstance(folders, list) or not all(isinstance(folder, str) for folder in folders):
         raise SquadmemError('extra_folders must be a list, such as ["docs"]')
-    return Settings(
-        choice("language", "en", "pt") or "en",
-        preset,
-        custom,
-        budget,
-        choice("date_order", "dmy", "mdy"),
-        tuple(folder.replace("\\", "/").removeprefix("./").rstrip("/") for folder in folders),
-        choice("decay_on_session_end", "true", "false") == "true",
-        tuple(table),
-    )
+    return tuple(folder.replace("\\", "/").removeprefix("./").rstrip("/") for folder in folders)
+
+
+def _take_choice(table: dict[str, object], key: str, *allowed: str) -> str | None:
+    if key not in table:
+        return None
+    value, _, _ = fold(str(table.pop(key))).strip().partition("-")  # pt-BR is pt.
+    if value not in allowed:
+        raise SquadmemError(f"{key} must be " + " or ".join(f'"{name}"' for name in allowed))
+    return value
 
 
 def with_preset(text: str, preset: Preset) -> str:
@@ -116,5 +136,5 @@ def with_preset(text: str, preset: Preset) -> str:
     table = tomlkit.parse(text.replace("\xa0", " "))
     table["preset"] = preset.name
     if preset.name == "custom" and parse(text).custom != preset:
-        table["thresholds"] = dict(zip(Preset._fields[1:], preset.days, strict=True))
+        table["thresholds"] = dict(zip(_THRESHOLDS, preset.days, strict=True))
     return tomlkit.dumps(table)

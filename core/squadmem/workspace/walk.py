@@ -33,10 +33,10 @@ class Walk:
 
     def listing(self, folder: str) -> tuple[list[File], list[str]]:
         """A folder's Markdown files, and the names of the folders worth entering."""
-        files, folders = [], []
         if folder.count("/") > MAX_DEPTH:
             self.problems.append(Problem(folder, 1, f"more than {MAX_DEPTH} folders deep", "Move it higher."))
             return [], []
+        files, folders = [], []
         try:
             with os.scandir(self._prefix + folder) as entries:
                 for entry in entries:
@@ -45,10 +45,7 @@ class Walk:
                         continue
                     if name[-3:].lower() == ".md" and not entry.is_dir(follow_symlinks=False):
                         files.append(entry)
-                    elif entry.is_symlink():
-                        if self._follows(f"{folder}/{name}"):
-                            folders.append(name)
-                    elif name != "node_modules" and entry.is_dir():
+                    elif self._is_worth_entering(folder, entry):
                         folders.append(name)
         except (FileNotFoundError, NotADirectoryError):
             pass  # It went away while we looked.
@@ -57,6 +54,11 @@ class Walk:
                 Problem(folder, 1, f"cannot be listed ({error.strerror})", "Check its permissions.")
             )
         return files, sorted(folders)
+
+    def _is_worth_entering(self, parent: str, entry: File) -> bool:
+        if entry.is_symlink():
+            return self._follows(f"{parent}/{entry.name}")
+        return entry.name != "node_modules" and entry.is_dir()
 
     def _follows(self, link: str) -> bool:
         if not self.enters(link):
@@ -76,5 +78,6 @@ class Walk:
             yield from self.below(f"{folder}/{name}")
 
     def paths(self, folder: str) -> list[str]:
-        found = self.below(folder) if self.enters(folder) else ()
-        return sorted(f"{parent}/{entry.name}" for parent, files in found for entry in files)
+        if not self.enters(folder):
+            return []
+        return sorted(f"{parent}/{entry.name}" for parent, files in self.below(folder) for entry in files)

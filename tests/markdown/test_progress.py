@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import given
+
+from squadmem.markdown import progress
+from strategies import texts
+from support import SAMPLES
+
+
+@given(texts)
+def test_whatever_is_typed_stays_in_its_contract_field(value):
+    old = (SAMPLES / "wild/.plans/loja-checkout/PROGRESS.md").read_text("utf-8")
+    before, after = progress.parse(old), progress.parse(progress.set_field(old, "next_action", value))
+    assert after.fields["next_action"].split() == value.split()
+    assert after._replace(fields=after.fields | {"next_action": ""}) == before._replace(
+        fields=before.fields | {"next_action": ""}
+    )
+
+
+@pytest.mark.parametrize(
+    ("cell", "status", "remark"),
+    [
+        ("✅ Completed — on time", "Complete", "on time"),
+        ("Concluída", "Complete", ""),
+        ("em andamento", "In Progress", ""),
+        ("**BLOCKED**: no keys", "BLOCKED", "no keys"),
+        ("skipped", "SKIPPED", ""),
+        ("not yet done", "Pending", "not yet done"),
+    ],
+)
+def test_a_status_cell_gives_its_status_and_remark(cell, status, remark):
+    text = f"## Phase Tracker\n| # | Phase | Status |\n|---|---|---|\n| 1 | a \\| b | {cell} |\n"
+    assert progress.parse(text).phases == [("1", "a | b", status, remark)]
+
+
+def test_a_decision_takes_the_next_number_and_a_repeat_keeps_its_own():
+    old = "## Resolved Decisions\n| # | Decision | Why |\n|---|---|---|\n| D7 | Redis | fast |\n"
+    assert progress.add_decision(old, "Queues") == (old + "| D8 | Queues | — |\n", "D8")
+    assert progress.add_decision(old, "Redis") == (old, "D7")

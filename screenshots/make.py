@@ -9,7 +9,8 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "tests"))
 
 from pilot import running  # noqa: E402
-from squadmem.demo import throwaway  # noqa: E402
+from squadmem.store.live import throwaway_demo  # noqa: E402
+from support import Space  # noqa: E402
 
 JOURNAL = "A pending Pix charge now survives a reload. Tested on two phones."
 SHOTS = {
@@ -31,8 +32,8 @@ SHOTS = {
 async def main():
     os.environ.pop("NO_COLOR", None)
     for name, keys in SHOTS.items():
-        with throwaway() as workspace:
-            async with running(workspace, "produto/loja/frontend", (124, 34)) as driver:
+        with throwaway_demo() as (root, squad):
+            async with running(Space(root), squad, (124, 34)) as driver:
                 await driver.press(*keys)
                 picture = driver.app.export_screenshot(title="squadmem-tui", simplify=True)
         # Some SVG viewers drop a span's leading spaces without this.

@@ -2,8 +2,7 @@
 
 import datetime as dt
 
-from squadmem.changes.apply import commit
-from squadmem.sessions.close import plan_close
+from squadmem import commit, plan_close
 from squadmem.workspace.root import Workspace
 
 STATE = "times/shop/web/memory/STATE.md"

@@ -4,9 +4,8 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from squadmem.demo import make_demo
-from squadmem.workspace.root import Workspace
-from support import SAMPLES, TODAY, Space
+from squadmem.operations.make_demo import MakeDemo
+from support import SAMPLES, Space
 
 settings.register_profile(
     "seeded",
@@ -32,7 +31,14 @@ def isolated(tmp_path_factory, monkeypatch):
         "GIT_CONFIG_NOSYSTEM": 1,
     }.items():
         monkeypatch.setenv(name, str(value))
-    for name in ("SQUADMEM_ROOT", "NO_COLOR", "VISUAL", "EDITOR"):
+    for name in (
+        "SQUADMEM_ROOT",
+        "NO_COLOR",
+        "VISUAL",
+        "EDITOR",
+        "CLAUDE_CODE_SESSION_ID",
+        "CODEX_SESSION_ID",
+    ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(home)
 
@@ -56,5 +62,6 @@ def wild(tmp_path):
 
 @pytest.fixture
 def demo(tmp_path):
-    make_demo(Workspace(tmp_path / "acme"), TODAY)
-    return Space(tmp_path / "acme")
+    space = Space(tmp_path / "acme")
+    space.store.apply(MakeDemo())
+    return space

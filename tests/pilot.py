@@ -2,11 +2,26 @@
 
 import asyncio
 import contextlib
+import inspect
+from pathlib import Path
 
 from textual import events
 
-from squadmem.workspace.root import Workspace
 from squadmem_tui.app import SquadmemApp
+
+
+class StrictApp(SquadmemApp):
+    """The app turns a fault into a notice, so that what was typed survives. Here it fails the test."""
+
+    CSS_PATH = [Path(inspect.getfile(SquadmemApp)).parent / path for path in SquadmemApp.CSS_PATH]
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.faults = []
+
+    def report_fault(self, error):
+        self.faults.append(error)
+        super().report_fault(error)
 
 
 class Driver:
@@ -22,6 +37,8 @@ class Driver:
             queued = any(node.message_queue_size for node in (self.app, *self.app.screen_stack))
             quiet = 0 if busy or queued else quiet + 1
             await asyncio.gather(*(worker.wait() for worker in busy), return_exceptions=True)
+        if self.app.faults:
+            raise self.app.faults[0]
 
     async def press(self, *keys):
         for key in keys:
@@ -66,8 +83,10 @@ class Driver:
 @contextlib.asynccontextmanager
 async def running(space, squad=None, size=(120, 35), notifications=False):
     with contextlib.ExitStack() as cleanup:
-        app = SquadmemApp(space and Workspace(space.root), squad, cleanup)
+        app = StrictApp(space and space.root, squad, cleanup)
         async with app.run_test(size=size, notifications=notifications) as pilot:
             driver = Driver(app, pilot)
-            await driver.until(lambda: not space or app.memory.indexed)
+            await driver.until(lambda: not space or app.store.indexed)
             yield driver
+    if app.faults:
+        raise app.faults[0]

@@ -88,7 +88,8 @@ def random_machines(folder, operations, seed):
     titles, tracked = Counter(first.titles()), b"".join(first.files().values()).decode()
     assert all(titles[title] == 1 for title in entries)
     assert all(edit in tracked for edit in edits)
-    assert "<<<<<<<" not in tracked and ">>>>>>>" not in tracked
+    assert "<<<<<<<" not in tracked
+    assert ">>>>>>>" not in tracked
     first.ok("aggregate", "--check")
     # A status is in the files, unless a later close saw it and replaced it. Then it is in that clone's
     # history.

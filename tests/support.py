@@ -4,6 +4,7 @@ import contextlib
 import datetime as dt
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import NamedTuple
 from unittest import mock
 
 from squadmem.cli.main import main
+from squadmem.model import Who
+from squadmem.store import Store
 
 SAMPLES = Path(__file__).parent / "samples"
 PROJECT = Path(__file__).parent.parent
@@ -28,6 +31,13 @@ class Result(NamedTuple):
     err: str
 
 
+def assert_no_fault(stderr):
+    """A hook turns any exception into one line and exit 1, where it would pass for a refusal."""
+    assert not re.search(r"^squadmem: \w+(Error|Exception|Iteration)\b|^Traceback", stderr, re.MULTILINE), (
+        stderr
+    )
+
+
 class Space:
     """A folder, and squadmem's commands run on it."""
 
@@ -35,11 +45,16 @@ class Space:
         self.root = Path(root)
         self.root.mkdir(parents=True, exist_ok=True)
 
+    @property
+    def store(self):
+        return Store.at(self.root, Who("script"))
+
     def run(self, *words, stdin=b""):
         out, err = io.StringIO(), io.StringIO()
         feed = io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), mock.patch("sys.stdin", feed):
             code = main(["--root", str(self.root), *map(str, words)])
+        assert_no_fault(err.getvalue())
         return Result(code, out.getvalue(), err.getvalue())
 
     def ok(self, *words, stdin=b""):

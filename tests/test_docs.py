@@ -9,9 +9,9 @@ import pytest
 from textual.binding import Binding
 
 import squadmem
+import squadmem_tui
 from squadmem.cli.main import ALIASES, COMMANDS, build_parser
 from squadmem.workspace import settings
-from squadmem_tui import screens, widgets
 from support import PROJECT
 
 
@@ -31,11 +31,8 @@ def test_every_command_is_in_the_manual():
 
 
 def test_every_key_is_in_the_manual():
-    modules = [
-        importlib.import_module(f"{p.__name__}.{m.name}")
-        for p in (screens, widgets)
-        for m in pkgutil.iter_modules(p.__path__)
-    ]
+    found = pkgutil.walk_packages(squadmem_tui.__path__, "squadmem_tui.")
+    modules = [importlib.import_module(module.name) for module in found]
     classes = [
         cls
         for module in modules
@@ -73,7 +70,8 @@ def test_the_examples_run(space, monkeypatch, capsys):
     monkeypatch.chdir(space.root)
     before = space.files()
     exec(block("architecture", "python"), {})
-    assert "decisions.md#" in capsys.readouterr().out and space.files() == before
+    assert "decisions.md#" in capsys.readouterr().out
+    assert space.files() == before
     assert all(
         f"squadmem.{name}" in page("architecture") and getattr(squadmem, name) for name in squadmem.__all__
     )

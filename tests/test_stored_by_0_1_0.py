@@ -349,10 +349,6 @@ async def test_the_checkpoint_draft_comes_back_and_completes_its_phase(stored):
     assert "Email reminders are live." in stored.read(f"{PLAN}/phases/01-send-email/REPORT.md")
 
 
-@pytest.mark.xfail(
-    strict=True,
-    reason="The save moves the form's phase on, which the form takes for more typing, so it stays.",
-)
 async def test_the_checkpoint_draft_is_forgotten_once_saved(stored):
     async with running(stored, size=TALL) as app:
         await app.press("p", "c", "ctrl+s")

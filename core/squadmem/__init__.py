@@ -8,13 +8,13 @@ __version__ = "0.1.0"
 _MODULES = {
     "Index": "search.index",
     "SquadmemError": "errors",
-    "commit": "changes.apply",
+    "commit": "api",
     "find_workspace": "workspace.root",
     "lookup": "search.lookup",
-    "open_brief": "brief.opening",
-    "plan_close": "sessions.close",
-    "plan_decay": "decay.plan",
-    "plan_undo": "sessions.undo",
+    "open_brief": "api",
+    "plan_close": "api",
+    "plan_decay": "api",
+    "plan_undo": "api",
 }
 __all__ = [
     "Index",
@@ -29,14 +29,10 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from squadmem.brief.opening import open_brief
-    from squadmem.changes.apply import commit
-    from squadmem.decay.plan import plan_decay
+    from squadmem.api import commit, open_brief, plan_close, plan_decay, plan_undo
     from squadmem.errors import SquadmemError
     from squadmem.search.index import Index
     from squadmem.search.lookup import lookup
-    from squadmem.sessions.close import plan_close
-    from squadmem.sessions.undo import plan_undo
     from squadmem.workspace.root import find_workspace
 
 

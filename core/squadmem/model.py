@@ -1,17 +1,41 @@
-"""The records that every layer shares.
+"""The records that every layer and every face shares.
 
 They are named tuples because importing dataclasses costs a tenth of a whole `lookup` process.
 """
 
 import datetime as dt
+import os
 from collections.abc import Callable
 from typing import NamedTuple
+
+from squadmem.text import checksum, clip
 
 LEDGER_KINDS = ("decision", "journal", "gotcha")
 KINDS = ("state", *LEDGER_KINDS, "foundation", "note", "stamper", "incident", "session", "plan")
 STAGES = ("full", "summary", "oneliner", "archived")
 STAMPER_TYPES = ("session", "feedback", "user", "project")
+MAX_FILE = 50 * 1024 * 1024  # Bytes, in a file or an input.
 OnProgress = Callable[[int, int], None]  # Told how many files are done, and how many there are.
+Marks = tuple[tuple[int, int], ...]  # Spans of a text that match a query.
+
+
+class Who(NamedTuple):
+    """Who is acting: a person, or an agent's session."""
+
+    actor: str  # As the history names them.
+    session: str = ""  # The agent's session, where that is known.
+
+
+def agent_session() -> str:
+    """The session of the agent that started this process, if it says."""
+    return os.environ.get("CLAUDE_CODE_SESSION_ID") or os.environ.get("CODEX_SESSION_ID") or ""
+
+
+class Reference(NamedTuple):
+    """An id as it was when someone wrote it down. `squadmem.ids` follows it to where it leads now."""
+
+    id: str
+    fingerprint: str = ""  # Of the entry's text, by which it is known under another heading.
 
 
 class Memory(NamedTuple):
@@ -25,7 +49,19 @@ class Memory(NamedTuple):
     date: dt.date | None
     title: str
     body: str
-    supersedes: tuple[str, ...] = ()
+    supersedes: tuple[Reference, ...] = ()
+
+    @property
+    def is_entry(self) -> bool:
+        return self.id != self.path
+
+    @property
+    def reference(self) -> Reference:
+        return Reference(self.id, checksum(self.body) if self.is_entry and self.body else "")
+
+    def headline(self) -> str:
+        """Its date and title, as lists of decisions give them."""
+        return " — ".join(str(part) for part in (self.date, clip(self.title, 200)) if part)
 
     def fields(self) -> dict[str, object]:
         """What every JSON report says about a memory."""
@@ -49,6 +85,59 @@ class Memory(NamedTuple):
         borrowed = self.date is not None and (first == self.title or clipped)
         heading = " — ".join(str(part) for part in (self.date, not borrowed and self.title) if part)
         return f"{'#' * level} {heading}\n\n{self.body}".rstrip()
+
+
+class Shown(NamedTuple):
+    """A memory, with what its reader must know in order not to be misled."""
+
+    memory: Memory
+    superseded_by: str | None = None
+    shortened: bool = False
+    original: Memory | None = None  # The full text of a shortened note.
+    moved: bool = False  # It was asked for by an id that it no longer has.
+
+    def read(self, original: bool, how_to_get_the_original: str) -> tuple[Memory, list[str]]:
+        """The memory or its original, and the notices that go with that text."""
+        notices = []
+        if self.moved:
+            notices.append(f"Its id is now {self.memory.id}.")
+        if self.superseded_by:
+            notices.append(f"It is superseded by {self.superseded_by}.")
+        if original and self.original:
+            return self.original, notices
+        if self.shortened:
+            remedy = how_to_get_the_original if self.original else "Its original is missing."
+            notices.append(f"This note is shortened. {remedy}")
+        return self.memory, notices
+
+    def fields(self) -> dict[str, object]:
+        return self.memory.fields() | {"body": self.memory.body, "superseded_by": self.superseded_by}
+
+
+class Hit(NamedTuple):
+    memory: Memory
+    score: float
+    snippet: str
+    archived: bool
+    superseded_by: str | None
+    title_marks: Marks
+    snippet_marks: Marks
+
+    def fields(self) -> dict[str, object]:
+        own = {"snippet": self.snippet, "score": round(self.score, 4), "archived": self.archived}
+        return self.memory.fields() | own | {"superseded_by": self.superseded_by}
+
+
+class Results(NamedTuple):
+    hits: list[Hit]
+    remarks: list[str]  # What was corrected, what was not understood, and what the archive has.
+
+
+class Brief(NamedTuple):
+    squad: str | None  # None for Stamper's.
+    text: str
+    full_size: int
+    notices: tuple[str, ...]
 
 
 class State(NamedTuple):

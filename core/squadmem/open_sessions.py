@@ -6,11 +6,13 @@ import os
 from typing import Any
 
 from squadmem.errors import SquadmemError
+from squadmem.ids import Ids
 from squadmem.markdown import state
 from squadmem.text import slug
 from squadmem.workspace import local
+from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import LOCAL, Workspace
-from squadmem.workspace.tree import find_squad
+from squadmem.workspace.tree import Squad
 
 _MOST_SESSIONS = 40
 
@@ -24,45 +26,42 @@ def _files(workspace: Workspace) -> list[str]:
     found = []
     for name in workspace.names(f"{LOCAL}/sessions"):
         with contextlib.suppress(OSError, SquadmemError):
-            found.append(
-                (os.stat(workspace.locate(f"{LOCAL}/sessions/{name}")).st_mtime_ns, f"sessions/{name}")
-            )
+            changed = os.stat(workspace.locate(f"{LOCAL}/sessions/{name}")).st_mtime_ns
+            found.append((changed, f"sessions/{name}"))
     return [name for _, name in sorted(found, reverse=True) if name.endswith(".json")]
 
 
 def _opened(record: dict[str, Any]) -> dict[str, dict[str, Any]]:
     opened = record.get("opened")
-    return {k: v for k, v in opened.items() if isinstance(v, dict)} if isinstance(opened, dict) else {}
+    if not isinstance(opened, dict):
+        return {}
+    return {name: mark for name, mark in opened.items() if isinstance(mark, dict)}
 
 
-def _closed_at(workspace: Workspace, path: object) -> float | None:
-    try:
-        return state.closed_at(workspace.read(str(path)).text)
-    except SquadmemError:
-        return None
+def _closed_at(reader: Reader, squad: Squad) -> float:
+    return state.closed_at(reader.glimpse(squad.path("state")))
 
 
-def mark_open(workspace: Workspace, session: str | None, squad: str | None, today: dt.date) -> None:
+def mark_open(reader: Reader, session: str, squad: Squad | None, today: dt.date) -> None:
     """Note that a session runs, and the Squad it opened. With no id, the newest running one, if any."""
+    workspace = reader.workspace
     running = (name for name in _files(workspace) if not local.load(workspace, name).get("ended"))
-    if name := _file(session) if session else next(running, None):
-        opened = _opened(local.load(workspace, name))
-        with contextlib.suppress(OSError, SquadmemError):  # A read-only workspace can still be opened.
-            if squad:
-                path = find_squad(workspace, squad).path("state")
-                opened.pop(squad, None)
-                opened[squad] = {
-                    "day": today.isoformat(),
-                    "state": path,
-                    "closed_at": _closed_at(workspace, path),
-                }
-            local.save(workspace, name, {"opened": opened})
-            for old in _files(workspace)[_MOST_SESSIONS:]:
-                local.forget(workspace, old)
+    name = _file(session) if session else next(running, None)
+    if not name:
+        return
+    opened = _opened(local.load(workspace, name))
+    if squad:
+        opened.pop(squad.name, None)
+        opened[squad.name] = {"day": today.isoformat(), "closed_at": _closed_at(reader, squad)}
+    with contextlib.suppress(OSError, SquadmemError):  # A read-only workspace can still be opened.
+        local.save(workspace, name, {"opened": opened})
+        for old in _files(workspace)[_MOST_SESSIONS:]:
+            local.forget(workspace, old)
 
 
-def last_opened(workspace: Workspace, session: str) -> str | None:
-    return next(reversed(_opened(local.load(workspace, _file(session)))), None)
+def last_opened(ids: Ids, session: str) -> Squad | None:
+    name = next(reversed(_opened(local.load(ids.reader.workspace, _file(session)))), None)
+    return ids.former_squad(name) if name else None
 
 
 def mark_ended(workspace: Workspace, session: str) -> None:
@@ -70,12 +69,17 @@ def mark_ended(workspace: Workspace, session: str) -> None:
         local.save(workspace, _file(session), record | {"ended": True})
 
 
-def left_open(workspace: Workspace) -> dict[str, str]:
+def has_ended(workspace: Workspace, session: str) -> bool:
+    return bool(local.load(workspace, _file(session)).get("ended"))
+
+
+def left_open(ids: Ids) -> dict[str, str]:
     """The day on which an ended session opened each Squad that no one has closed since."""
-    found: dict[str, str] = {}
-    for name in _files(workspace):
-        record = local.load(workspace, name)
-        for squad, mark in _opened(record).items() if record.get("ended") else ():
-            if squad not in found and _closed_at(workspace, mark.get("state")) == mark.get("closed_at"):
-                found[squad] = str(mark.get("day"))
+    workspace, found = ids.reader.workspace, dict[str, str]()
+    records = (local.load(workspace, name) for name in _files(workspace))
+    marks = (pair for record in records if record.get("ended") for pair in _opened(record).items())
+    for name, mark in marks:
+        squad = ids.former_squad(name)
+        if squad and squad.name not in found and _closed_at(ids.reader, squad) == mark.get("closed_at"):
+            found[squad.name] = str(mark.get("day"))
     return found

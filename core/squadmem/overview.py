@@ -4,8 +4,8 @@ import datetime as dt
 from typing import NamedTuple
 
 from squadmem import open_sessions
+from squadmem.ids import Ids
 from squadmem.model import State
-from squadmem.workspace.reader import Reader
 from squadmem.workspace.tree import Squad
 
 QUIET_DAYS = 14
@@ -33,15 +33,11 @@ class Glance(NamedTuple):
         )
 
 
-def glances(reader: Reader, squads: list[Squad], today: dt.date) -> list[Glance]:
-    left = open_sessions.left_open(reader.workspace)
-    states = [(squad, reader.state(squad)) for squad in squads]
-    return [
-        Glance(
-            squad,
-            state,
-            max(0, (today - state.last_session).days) if state.last_session else None,
-            squad.name in left,
-        )
-        for squad, state in states
-    ]
+def glance(squad: Squad, state: State, today: dt.date, left_open: bool = False) -> Glance:
+    idle_days = max(0, (today - state.last_session).days) if state.last_session else None
+    return Glance(squad, state, idle_days, left_open)
+
+
+def glances(ids: Ids, squads: list[Squad], today: dt.date) -> list[Glance]:
+    left_open = open_sessions.left_open(ids)
+    return [glance(squad, ids.reader.state(squad), today, squad.name in left_open) for squad in squads]

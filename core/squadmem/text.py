@@ -1,5 +1,6 @@
 """Small operations on users' text: folding, slugs, clipping, and making it safe to print."""
 
+import datetime as dt
 import re
 import unicodedata
 import zlib
@@ -66,3 +67,21 @@ def stretches(text: str, marks: Iterable[tuple[int, int]]) -> list[tuple[str, bo
 
 def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def quoted(word: str) -> str:
+    """A word for a command that is only printed."""
+    if re.sub(r"[/_.-]", "", word).isalnum():
+        return word
+    return "'" + word.replace("'", "'\\''") + "'"
+
+
+def ago(date: dt.date, today: dt.date) -> str:
+    days = (today - date).days
+    if days < 0:
+        return f"on {date}"
+    if days == 0:
+        return "today"
+    if days == 1:
+        return "yesterday"
+    return f"{days} days ago"

@@ -42,11 +42,9 @@ async def test_a_close_over_mcp_reaches_the_next_session(demo, options):
         }
         assert not (await agent.call_tool("close_session", {"squad": "frontend", "close": close})).is_error
     started = hook("session-start", demo.root / FRONTEND)
-    assert (
-        "Ship the receipts" in started.stdout
-        and "Clock skew breaks Pix" in started.stdout
-        and len(started.stdout) < 10_000
-    )
+    assert "Ship the receipts" in started.stdout
+    assert "Clock skew breaks Pix" in started.stdout
+    assert len(started.stdout) < 10_000
     assert demo.json("history")[0]["actor"] == "agent (MCP)"
 
 
@@ -63,7 +61,8 @@ async def test_the_tools_are_safe_together_and_see_outside_edits(demo):
             "lookup",
             "show",
             "resume_plan",
-        } and len(tools) == 8
+        }
+        assert len(tools) == 8
         calls = [call("add", kind="gotcha", title=f"rival {n}", squad="workers") for n in range(8)]
         assert not any(
             "ERROR" in said
@@ -76,9 +75,8 @@ async def test_the_tools_are_safe_together_and_see_outside_edits(demo):
         assert "outside edit24x" in await call("show", id=hit["id"])
         demo.write("knowledge/facts/long.md", "word " * 50_000)
         assert len(await call("show", id="knowledge/facts/long.md")) <= 40_000
-        assert "produto/loja/frontend" in await call(
-            "open_squad", squad="fronted"
-        ) and "dados/warehouse" in await call("list_squads")
+        assert "produto/loja/frontend" in await call("open_squad", squad="fronted")
+        assert "dados/warehouse" in await call("list_squads")
         assert "unknown key" in await call("close_session", squad="frontend", close={"stauts": "x"})
         assert "ERROR" in await call("add", kind="note", title="t", text=TOKEN)
         await call("checkpoint_plan", plan="guest-checkout", checkpoint={"next_action": "Test a reload"})
@@ -92,19 +90,19 @@ def test_session_start_follows_the_folder_then_the_last_open_then_stamper(demo):
     assert hook("session-start", demo.root, "s2").stdout.startswith("# Brief: Stamper")
     demo.append(f"{FRONTEND}/gotchas.md", "".join(f"\n## g{n}\n{'😀' * 200}\n" for n in range(90)))
     brief = hook("session-start", demo.root / FRONTEND).stdout
-    assert (
-        "Restore a pending Pix" in brief
-        and len(brief.encode("utf-16-le")) // 2 < 10_000
-        and "squadmem open" in brief
-    )
+    assert "Restore a pending Pix" in brief
+    assert len(brief.encode("utf-16-le")) // 2 < 10_000
+    assert "squadmem open" in brief
 
 
 def test_a_session_that_ends_without_a_close_is_pointed_out(demo):
     before = demo.files()
     hook("session-start", demo.root / FRONTEND)
     assert "left open" not in demo.ok("tree")
-    assert hook("session-end", demo.root).stdout == "" and demo.files() == before
-    assert "left open" in demo.ok("tree") and "without closing" in demo.ok("open", "frontend")
+    assert hook("session-end", demo.root).stdout == ""
+    assert demo.files() == before
+    assert "left open" in demo.ok("tree")
+    assert "without closing" in demo.ok("open", "frontend")
     demo.close("frontend", journal="closed after all")
     assert "left open" not in demo.ok("tree")
 
@@ -115,9 +113,8 @@ def test_session_end_decays_only_where_that_was_chosen(demo, monkeypatch, chosen
     started, real = [], subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(real(*a, **k)))
     demo.ok("hook", "session-end", stdin="{}")
-    assert [process.wait() for process in started] == [0] * chosen and (
-        demo.root / "archive"
-    ).exists() == chosen
+    assert [process.wait() for process in started] == [0] * chosen
+    assert (demo.root / "archive").exists() == chosen
 
 
 def test_a_hook_never_breaks_the_agent(demo, tmp_path):

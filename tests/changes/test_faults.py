@@ -9,13 +9,11 @@ import subprocess
 import pytest
 
 from soak import rival_closes
+from squadmem import commit, plan_close
 from squadmem.changes import history
-from squadmem.changes.apply import commit
 from squadmem.errors import StaleError
-from squadmem.sessions.close import plan_close
-from squadmem.sessions.record import Addition, plan_add
 from squadmem.workspace.root import Workspace
-from support import CLOSE, FRONTEND, SQUADMEM, TODAY, Space
+from support import CLOSE, FRONTEND, SQUADMEM, Space
 
 forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 CHANGES = {
@@ -93,7 +91,8 @@ def test_recovery_keeps_edits_made_after_the_crash(wild, tmp_path):
         victim.append(f"{FRONTEND}/memory/decisions.md", "\n\n## 2026-07-01 — By hand\n")
         victim.append(f"{FRONTEND}/memory/STATE.md", "\n## Mine\nkept\n")
         titles = victim.titles("frontend")
-        assert "By hand" in titles and "kept" in victim.read(f"{FRONTEND}/memory/STATE.md")
+        assert "By hand" in titles
+        assert "kept" in victim.read(f"{FRONTEND}/memory/STATE.md")
         assert len({"D" in titles, "G" in titles, "J" in titles, "New" in victim.ok("tree")}) == 1
 
 
@@ -118,7 +117,8 @@ def test_a_failing_disk_changes_nothing(wild, monkeypatch, call, code):
             break
         if result.code:
             failures += 1
-            assert os.strerror(code) in result.err and wild.files() == before
+            assert os.strerror(code) in result.err
+            assert wild.files() == before
     assert failures > 1
 
 
@@ -164,10 +164,9 @@ def test_a_dead_process_holds_no_lock(space):
 
 def test_the_history_is_bounded_but_keeps_what_was_replaced_unasked(wild, monkeypatch):
     monkeypatch.setattr(history, "MOST_RECORDS", 5)
-    workspace = Workspace(wild.root)
     wild.ok("open", "frontend")
     for n in range(12):
-        commit(workspace, lambda n=n: plan_add(workspace, Addition("gotcha", f"g{n}"), TODAY, "frontend"))
+        wild.ok("add", "gotcha", f"g{n}", "--squad", "frontend")
     assert [record["number"] for record in wild.json("history")] == [13, 12, 11, 10, 9, 1]
     assert "a meta do trimestre" in wild.ok("history", 1)
 

@@ -20,7 +20,9 @@ def test_a_credential_is_refused_without_being_repeated(space, secret):
     words = ("close", "web", "--journal", "fine", "--decision", "Rotate", f"it was\n{secret}")
     for extra in ((), ("--dry-run",)):
         said = space.refused(*words, *extra)
-        assert "decision 1, line 3" in said and "--allow-secrets" in said and secret[-12:] not in said
+        assert "decision 1, line 3" in said
+        assert "--allow-secrets" in said
+        assert secret[-12:] not in said
     space.ok(*words, "--allow-secrets")
     space.close("web", journal="What is there already blocks no later write.")
 

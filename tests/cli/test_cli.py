@@ -13,8 +13,10 @@ def test_init_makes_a_workspace_in_git_and_never_mixes_in_the_demo(empty):
     empty.ok("init", "--demo", "--dry-run")
     assert os.listdir(empty.root) == []
     empty.ok("init", "--demo")
-    assert "merge-driver" in empty.git("config", "merge.squadmem.driver") and len(empty.json("tree")) == 16
-    assert empty.ok("check") == "" and "local" not in empty.git("status", "--porcelain", "-uall")
+    assert "merge-driver" in empty.git("config", "merge.squadmem.driver")
+    assert len(empty.json("tree")) == 16
+    assert empty.ok("check") == ""
+    assert "local" not in empty.git("status", "--porcelain", "-uall")
     assert "empty folder" in empty.refused("init", "--demo")
 
 
@@ -26,15 +28,15 @@ def test_each_commands_example_parses(name):
 
 
 def test_exit_codes_aliases_and_the_root_on_either_side(space, capsys):
-    assert (
-        main(["abrir-squad", "web", "--root", str(space.root)]) == 0 and "# Brief" in capsys.readouterr().out
-    )
+    assert main(["abrir-squad", "web", "--root", str(space.root)]) == 0
+    assert "# Brief" in capsys.readouterr().out
     space.ok("fechar-squad", "web", "--journal", "j")
     assert [
         space.run(*words).code
         for words in (["nonsense"], ["close", "web"], ["lookup"], ["open", "nowhere"], ["--version"])
     ] == [2, 2, 2, 1, 0]
-    assert main(["tree"]) == 1 and "squadmem init" in capsys.readouterr().err
+    assert main(["tree"]) == 1
+    assert "squadmem init" in capsys.readouterr().err
 
 
 def test_the_headless_side_never_loads_the_screen_libraries(space):

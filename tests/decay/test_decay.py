@@ -8,8 +8,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from squadmem.changes.apply import commit
-from squadmem.decay import curve, plan, shorten
+from squadmem import commit, plan_decay
+from squadmem.decay import curve, runs, shorten
 from squadmem.search.index import Index
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import PRESETS
@@ -35,15 +35,11 @@ def test_the_curve_compares_exactly(age, accesses, stage):
 
 def test_a_summary_keeps_the_fact_and_its_reason_and_drops_history():
     summary = shorten.summary(LONG_NOTE)
-    assert (
-        summary.startswith("The proxy refuses bodies over 25 MB.")
-        and "**Why:** that is the limit of our plan." in summary
-    )
-    assert (
-        "zebrafish" not in summary
-        and "Chunking" not in summary
-        and 0.35 < len(summary) / len(LONG_NOTE) < 0.6
-    )
+    assert summary.startswith("The proxy refuses bodies over 25 MB.")
+    assert "**Why:** that is the limit of our plan." in summary
+    assert "zebrafish" not in summary
+    assert "Chunking" not in summary
+    assert 0.35 < len(summary) / len(LONG_NOTE) < 0.6
 
 
 @pytest.mark.parametrize(
@@ -117,9 +113,8 @@ def test_a_note_shortens_regrows_archives_and_comes_back(empty):
 
     empty.ok("decay", "--apply")
     shortened = empty.files()
-    assert shortened[original] == before[path] and empty.read(path).endswith(
-        "\r\n\r\nThe proxy refuses bodies over 25 MB.\r\n"
-    )
+    assert shortened[original] == before[path]
+    assert empty.read(path).endswith("\r\n\r\nThe proxy refuses bodies over 25 MB.\r\n")
     assert os.stat(empty.root / original).st_mode == os.stat(empty.root / path).st_mode
     empty.ok("decay", "--apply")
     assert empty.files() == shortened
@@ -135,9 +130,8 @@ def test_a_note_shortens_regrows_archives_and_comes_back(empty):
 
     empty.ok("decay", "--apply", "--preset", "agressivo")
     assert empty.files() == {original: before[path]}
-    assert "the archive has 1" in empty.run("lookup", "zebrafish").err and empty.found(
-        "zebrafish in:archive"
-    ) == ["limit"]
+    assert "the archive has 1" in empty.run("lookup", "zebrafish").err
+    assert empty.found("zebrafish in:archive") == ["limit"]
     empty.ok("undo")
     assert empty.files() == before
     empty.ok("undo")
@@ -159,9 +153,8 @@ def test_a_hand_edit_to_a_shortened_note_stays(empty):
     empty.ok("decay", "--apply", "--preset", "1/2/3")
     empty.note("facts/a", 0, "A new note of the same name.")
     empty.ok("restore", next(name for name in empty.files() if name.endswith("/a~2.md")))
-    assert all(
-        text in empty.read("knowledge/facts/a~2.md") for text in ("zebrafish", "50 MB")
-    ) and "same name" in empty.read(path)
+    assert all(text in empty.read("knowledge/facts/a~2.md") for text in ("zebrafish", "50 MB"))
+    assert "same name" in empty.read(path)
 
 
 def test_a_note_dated_only_in_its_body_goes_on_ageing(empty):
@@ -182,14 +175,17 @@ def test_use_is_counted_locally_shared_on_a_write_and_follows_the_note(space, tm
     space.ok("lookup", "proxy", "--no-count")
     space.ok("show", path)
     monkeypatch.setenv("SQUADMEM_CACHE", str(tmp_path / "another cache"))
-    assert count() == 3 and space.files() == before
+    assert count() == 3
+    assert space.files() == before
     space.close("web", journal="j")
     other = Space(shutil.copytree(space.root, tmp_path / "other", ignore=shutil.ignore_patterns("local")))
     other.ok("show", path)
     other.close("web", journal="k")
-    assert count(other) == 4 and len(os.listdir(other.root / ".squadmem/usage")) == 2
+    assert count(other) == 4
+    assert len(os.listdir(other.root / ".squadmem/usage")) == 2
     space.ok("undo")
-    assert count() == 3 and space.files() == before
+    assert count() == 3
+    assert space.files() == before
     space.ok("decay", "--apply")
     space.ok("lookup", "proxy", "--archive")
     space.ok("restore", "a")
@@ -210,11 +206,12 @@ def test_if_due_waits_thirty_days_and_pin_exempts(empty):
     assert empty.json("decay", "--apply", "--if-due")["applied"]
     path = empty.note("facts/a", 20)
     assert not empty.json("decay", "--apply", "--if-due")["applied"]
-    assert [plan.is_due(Workspace(empty.root), days_ago(-days)) for days in (30, 31)] == [False, True]
+    assert [runs.is_due(Workspace(empty.root), days_ago(-days)) for days in (30, 31)] == [False, True]
     empty.ok("decay", "--apply")
     empty.ok("pin", "a")
     empty.ok("decay", "--apply", "--preset", "1/2/3")
-    assert list(empty.files()) == [path] and "zebrafish" in empty.read(path)
+    assert list(empty.files()) == [path]
+    assert "zebrafish" in empty.read(path)
 
 
 steps = st.tuples(
@@ -245,8 +242,8 @@ def test_every_text_ever_written_can_be_recovered(script):
             if step == "copy" and there:
                 space.write(f"knowledge/facts/copy{n}.md", space.read(path))
             elif step == "decay":
-                commit(index.workspace, lambda d=day, p=PRESETS[days % 3]: plan.plan_decay(index, p, d))
-                assert not plan.plan_decay(index, PRESETS[days % 3], day).edits
+                commit(index.workspace, lambda d=day, p=PRESETS[days % 3]: plan_decay(index, p, d))
+                assert not plan_decay(index, PRESETS[days % 3], day).edits
             elif step in ("restore", "pin", "undo"):
                 space.run(step, *[path] * (step != "undo"))
             everything = b"".join(space.files().values()).decode()
@@ -273,12 +270,12 @@ def test_health_counts_and_alerts(demo):
         ["infra"],
         ["knowledge/events"],
     )
-    assert (
-        "produto/loja/frontend" in alerts["over_budget"]
-        and len(alerts["undated"]) == 1
-        and len(alerts["stamper_index"]) == 2
-    )
-    assert alerts["never_accessed"] and report["accessed_this_month"] == 1 and len(report["most_used"]) == 5
+    assert "produto/loja/frontend" in alerts["over_budget"]
+    assert len(alerts["undated"]) == 1
+    assert len(alerts["stamper_index"]) == 2
+    assert alerts["never_accessed"]
+    assert report["accessed_this_month"] == 1
+    assert len(report["most_used"]) == 5
     archived = demo.json("decay", "--apply")["counts"]["archived"]
     after = demo.json("health")
     assert (
@@ -305,7 +302,8 @@ def test_a_linked_note_decays_once(empty):
     (empty.root / "knowledge/alias").symlink_to("facts")
     empty.write("Squadmem.TOML", "preset = 'conservador'")
     empty.ok("decay", "--apply")
-    assert "decay_stage: summary" in empty.read(path) and len(list(empty.root.glob("archive/*/*/*"))) == 1
+    assert "decay_stage: summary" in empty.read(path)
+    assert len(list(empty.root.glob("archive/*/*/*"))) == 1
 
 
 def test_a_summary_never_keeps_half_a_procedure():

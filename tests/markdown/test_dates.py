@@ -2,7 +2,8 @@ import datetime as dt
 
 import pytest
 
-from squadmem.markdown.dates import Dates, ago
+from squadmem.markdown.dates import Dates
+from squadmem.text import ago
 
 
 def test_an_ambiguous_date_is_settled_by_the_file_then_the_setting():

@@ -24,7 +24,9 @@ def test_the_wild_suite_resumes_in_order_and_reports_its_missing_file(wild):
     assert sorted(order, key=text.index) == order
     for budget in (200, 600, 1200, 1500):
         cut = wild.ok("plan", "resume", "--budget", budget)
-        assert len(cut) <= budget and "gone.py is missing" in cut and cut.count("```") % 2 == 0
+        assert len(cut) <= budget
+        assert "gone.py is missing" in cut
+        assert cut.count("```") % 2 == 0
 
 
 def test_a_checkpoint_touches_only_its_fields(wild):
@@ -47,7 +49,8 @@ def test_completing_a_phase_reports_and_moves_on_once(wild):
         "Complete",
         "BLOCKED",
         "In Progress",
-    ] and suite["phase"] == "03"
+    ]
+    assert suite["phase"] == "03"
     assert wild.read(".plans/loja-checkout/phases/02-payments/02A-cards/REPORT.md").count("Cards work.") == 1
     assert wild.read(".plans/loja-checkout/PLAN-NOTES.md").endswith("account |\n| D3 | Retry a \\| b |\n")
 
@@ -91,12 +94,10 @@ def test_private_files_are_named_and_never_printed(empty, tmp_path, repository):
         names.append(".apothem/plans/p/PREAMBLE.md")
     empty.ok("plan", "checkpoint", *(word for name in names for word in ("--critical-file", name)))
     text = empty.ok("plan", "resume")
-    assert (
-        "PRIVATE" not in text
-        and "PUBLIC" in text
-        and "SKETCH" in text
-        and all(name in text for name in names)
-    )
+    assert "PRIVATE" not in text
+    assert "PUBLIC" in text
+    assert "SKETCH" in text
+    assert all(name in text for name in names)
     empty.ok("plan", "export", "p", tmp_path / "p.zip")
     with zipfile.ZipFile(tmp_path / "p.zip") as packed:
         assert not any(b"PRIVATE" in packed.read(name) for name in packed.namelist())
@@ -106,12 +107,12 @@ def test_a_new_suite_is_ignored_unless_shared_and_shows_in_its_brief(space):
     space.git("init", "-q")
     space.commit()
     space.ok("plan", "new", "mine", "--phase", "First", "--phase", "Second", "--squad", "web")
-    assert space.git("status", "--porcelain") == "" and space.json("plan", "resume")["faults"] == []
+    assert space.git("status", "--porcelain") == ""
+    assert space.json("plan", "resume")["faults"] == []
     space.ok("plan", "new", "ours", "--shared")
     assert "ours/PROGRESS.md" in space.git("status", "--porcelain", "-uall")
-    assert "mine: Start phase 01: First." in space.ok("open", "web") and "ours:" not in space.ok(
-        "open", "web"
-    )
+    assert "mine: Start phase 01: First." in space.ok("open", "web")
+    assert "ours:" not in space.ok("open", "web")
 
 
 def test_an_exported_suite_resumes_to_the_same_text_elsewhere(empty, tmp_path, monkeypatch):

@@ -72,7 +72,8 @@ def test_what_people_type_finds_its_entry_first(filled, query, first):
 
 def test_corrections_are_told_and_a_real_word_is_left_alone(filled):
     assert "biulder → builder" in filled.run("lookup", "biulder").err
-    assert filled.run("lookup", "form").err == "" and filled.found("form") == ["form"]
+    assert filled.run("lookup", "form").err == ""
+    assert filled.found("form") == ["form"]
     with closing(Index(Workspace(filled.root))) as index:
         (hit,) = lookup(index, parse("form bui", typing=True)).hits
     assert [hit.snippet[a:b] for a, b in hit.snippet_marks] == ["form", "builder"]
@@ -121,9 +122,8 @@ def test_ranking(space):
         f"{LEDGER}#2026-02-01-lease",
     )
     hits = space.json("lookup", "lease")
-    assert [hit["title"] for hit in hits[:2]] == ["Locks", "lease"] and hits[1]["superseded_by"] == hits[0][
-        "id"
-    ]
+    assert [hit["title"] for hit in hits[:2]] == ["Locks", "lease"]
+    assert hits[1]["superseded_by"] == hits[0]["id"]
 
 
 def test_a_title_match_is_found_among_more_entries_than_are_scored(space, monkeypatch):
@@ -234,7 +234,8 @@ def test_the_labelled_queries_over_the_demo(demo):
     for wanted in queries:
         hits = [(hit["path"], hit["title"]) for hit in demo.json("lookup", "--no-count", wanted["query"])]
         ranks.append(hits.index((wanted["path"], wanted["title"])) + 1)
-    assert max(ranks) <= 3 and ranks.count(1) >= 0.9 * len(ranks), ranks
+    assert max(ranks) <= 3, ranks
+    assert ranks.count(1) >= 0.9 * len(ranks), ranks
 
 
 def test_a_large_refresh_runs_in_a_child_process(demo, monkeypatch):
@@ -242,7 +243,8 @@ def test_a_large_refresh_runs_in_a_child_process(demo, monkeypatch):
     reported = []
     with closing(Index(Workspace(demo.root))) as index:
         child_refresh.refresh_in_child(index, lambda *step: reported.append(step))
-        assert reported[0][0] == 64 and lookup(index, "max_rows").hits
+        assert reported[0][0] == 64
+        assert lookup(index, "max_rows").hits
 
 
 @pytest.mark.parametrize(

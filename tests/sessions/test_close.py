@@ -3,8 +3,7 @@ import shutil
 
 import pytest
 
-from squadmem.changes.apply import commit
-from squadmem.sessions.close import plan_close
+from squadmem import commit, plan_close
 from squadmem.workspace.root import Workspace
 from support import FRONTEND, TODAY, Space, days_ago
 
@@ -20,16 +19,15 @@ STATE, DECISIONS = f"{FRONTEND}/memory/STATE.md", f"{FRONTEND}/memory/decisions.
 
 def test_a_close_writes_l2_l3_and_l1_and_undoes_to_the_same_bytes(wild):
     before = wild.files()
-    assert (
-        "+Cupom pronto" in wild.ok("close", "frontend", "--status", "Cupom pronto", "--dry-run")
-        and wild.files() == before
-    )
+    assert "+Cupom pronto" in wild.ok("close", "frontend", "--status", "Cupom pronto", "--dry-run")
+    assert wild.files() == before
     wild.close("frontend", **CLOSE)
     after = wild.files()
     assert set(wild.titles("frontend")[:3]) == {"Uma fila", "Fiz o cupom", "Cron em UTC"}
     assert f"---\n\n## {TODAY} — Uma fila\n\n**Why:** mais barato\n\n## 2026-06-20" in wild.read(DECISIONS)
     assert wild.read(STATE).endswith(before[STATE].decode().partition("[[precos]]\n\n")[2])
-    assert "## Problemas abertos\n\n- Staging lento" in wild.read(STATE) and "[ACM-51]" in wild.read(STATE)
+    assert "## Problemas abertos\n\n- Staging lento" in wild.read(STATE)
+    assert "[ACM-51]" in wild.read(STATE)
     assert all(
         text in wild.read("times/produto/STATE.md")
         for text in ("Cupom pronto", "Staging lento", "Uma fila", "Release 4.2")
@@ -37,7 +35,8 @@ def test_a_close_writes_l2_l3_and_l1_and_undoes_to_the_same_bytes(wild):
     assert "-Carrinho novo" in wild.ok("history", 1)
 
     wild.close("frontend", **CLOSE)
-    assert wild.files() == after and len(wild.json("history")) == 1
+    assert wild.files() == after
+    assert len(wild.json("history")) == 1
     wild.ok("undo")
     assert wild.files() == before
     wild.ok("undo")
@@ -55,7 +54,8 @@ def test_undo_keeps_what_others_added_since(wild):
         wild.titles("frontend"),
         [s for s in wild.json("tree") if s["name"].endswith("frontend")],
     )
-    assert "Outra" in titles and not {"Uma fila", "Fiz o cupom", "Cron em UTC"} & set(titles)
+    assert "Outra" in titles
+    assert not {"Uma fila", "Fiz o cupom", "Cron em UTC"} & set(titles)
     assert (state["status"][:8], state["next"], state["problems"]) == ("Carrinho", "Depois", ["Outro"])
     assert "typed by hand" in wild.read(f"{FRONTEND}/gotchas.md")
     assert "Uma fila" not in wild.read("times/produto/STATE.md") + wild.read(STATE)
@@ -114,7 +114,8 @@ def test_l1_is_the_same_everywhere_and_written_only_when_it_differs(wild, tmp_pa
     assert l1.stat().st_mtime_ns == written
     wild.append("times/produto/STATE.md", "<<<<<<< HEAD\nby hand\n")
     assert "kept for good" in wild.run("open", "frontend").err
-    assert l1.read_bytes() == clean and "-by hand" in wild.ok("history", 2)
+    assert l1.read_bytes() == clean
+    assert "-by hand" in wild.ok("history", 2)
 
 
 def test_state_and_l1_stop_growing(space):
@@ -162,17 +163,13 @@ def test_earlier_decisions_age_in_the_brief_and_use_keeps_them(space):
     )
     space.write(path, text)
     earlier = space.ok("open", "web").partition("## Earlier decisions")[2]
-    assert (
-        "second sentence" in earlier
-        and "long ago" not in earlier
-        and "older. The fact of older.\n" in earlier
-    )
-    assert (
-        "ancient" not in earlier
-        and "reversed" not in earlier
-        and "1 archived" in earlier
-        and "1 superseded" in earlier
-    )
+    assert "second sentence" in earlier
+    assert "long ago" not in earlier
+    assert "older. The fact of older.\n" in earlier
+    assert "ancient" not in earlier
+    assert "reversed" not in earlier
+    assert "1 archived" in earlier
+    assert "1 superseded" in earlier
     space.ok("lookup", "ancient")
     assert "ancient" in space.ok("open", "web")
     space.ok("decay", "--apply")
@@ -226,13 +223,15 @@ def test_hand_written_recent_decisions_move_to_the_journal(space):
 )
 def test_text_in_no_entry_is_flagged_and_still_in_the_brief(space, text):
     space.write("times/shop/web/gotchas.md", text)
-    assert "in no entry" in space.run("check").out and "Timeouts" in space.ok("open", "web")
+    assert "in no entry" in space.run("check").out
+    assert "Timeouts" in space.ok("open", "web")
 
 
 def test_undo_says_which_entry_stays(space):
     space.close("web", gotchas=[{"title": "One", "detail": "x"}, {"title": "Two"}])
     space.replace("times/shop/web/gotchas.md", "\nx\n", "\nreworded\n")
-    assert "one was changed again" in space.run("undo").err and space.titles() == ["One"]
+    assert "one was changed again" in space.run("undo").err
+    assert space.titles() == ["One"]
 
 
 def test_a_squad_in_use_is_not_unmade(space):

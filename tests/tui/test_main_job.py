@@ -28,20 +28,26 @@ async def test_the_whole_job(sample, request):
             "ctrl+g",
             ["Yak clock\nit drifts"],
         )
-        assert "Zebra queue" in app.text and "What will change" in app.text and space.files() == before
+        assert "Zebra queue" in app.text
+        assert "What will change" in app.text
+        assert space.files() == before
         await app.press("ctrl+s")
-        assert "Zebra queue" in app.text and "Yak clock" in app.text and "Press u to undo" in app.notices
-        assert "Zebra queue" in space.read("times/produto/STATE.md") and "Did the thing" in space.titles(
-            "frontend"
-        )
+        assert "Zebra queue" in app.text
+        assert "Yak clock" in app.text
+        assert "Press u to undo" in app.notices
+        assert "Zebra queue" in space.read("times/produto/STATE.md")
+        assert "Did the thing" in space.titles("frontend")
 
         await app.burst("/", ["produto\n"])
-        assert "STATE (L1)" in app.text and "Zebra queue" in app.text
+        assert "STATE (L1)" in app.text
+        assert "Zebra queue" in app.text
         await app.burst("/", ["zebar que\n"])
-        assert app.app.browser.panes.ledger.has_focus and "Why: it is cheaper" in app.text
+        assert app.app.browser.panes.ledger.has_focus
+        assert "Why: it is cheaper" in app.text
 
         await app.press("u", "y")
-        assert space.files() == before and "Zebra" not in app.text
+        assert space.files() == before
+        assert "Zebra" not in app.text
 
         await app.press("d")
         moving = []
@@ -51,7 +57,8 @@ async def test_the_whole_job(sample, request):
             moving.append(sum(counts.values()) - counts["kept"])
             assert f"{moving[-1]} notes move" in app.text
             await app.press("right")
-        assert space.files() == before and (sample == "wild" or len(set(moving)) == 3)
+        assert space.files() == before
+        assert sample == "wild" or len(set(moving)) == 3
 
 
 async def test_a_draft_comes_back_after_esc_or_a_kill_and_can_be_discarded(demo):
@@ -67,9 +74,9 @@ async def test_a_draft_comes_back_after_esc_or_a_kill_and_can_be_discarded(demo)
         await app.press("escape", "c")
         assert all(text in app.text for text in ("draft restored", "half a thought and more", "One", "Two"))
         await app.press("ctrl+l", "y")
-        assert (
-            "half a thought" not in app.text and "Password reset is live" in app.text and not draft.exists()
-        )
+        assert "half a thought" not in app.text
+        assert "Password reset is live" in app.text
+        assert not draft.exists()
 
 
 @pytest.mark.parametrize(
@@ -83,9 +90,9 @@ async def test_an_agents_close_meanwhile_merges_or_asks(demo, key, mine, theirs)
         assert "Status was also changed" in app.text
         await app.press(key)
     text = demo.read(STATE)
-    assert (
-        ("MINE" in text, "THEIRS" in text) == (mine, theirs) and "- my item" in text and "their next" in text
-    )
+    assert ("MINE" in text, "THEIRS" in text) == (mine, theirs)
+    assert "- my item" in text
+    assert "their next" in text
 
 
 async def test_a_refusal_keeps_the_form_and_its_draft(demo):
@@ -94,7 +101,8 @@ async def test_a_refusal_keeps_the_form_and_its_draft(demo):
         assert "looks like a credential" in app.text
         os.chmod(demo.root / STATE, 0o444)
         await app.press("y")
-        assert "read-only" in app.notices and TOKEN in app.text
+        assert "read-only" in app.notices
+        assert TOKEN in app.text
         os.chmod(demo.root / STATE, 0o644)
         await app.press("ctrl+s", "y")
     assert TOKEN in demo.titles("frontend")
@@ -116,7 +124,8 @@ async def test_the_palette_offers_commands_counts_only_what_is_opened_and_links_
         await app.press("ctrl+p")
         assert "Close session" in app.text
         await app.type("offer an account")
-        assert "loja/frontend · 20" in app.text and not (demo.root / ".squadmem/local/usage").exists()
+        assert "loja/frontend · 20" in app.text
+        assert not (demo.root / ".squadmem/local/usage").exists()
         await app.press("enter")
         assert demo.json("health")["accessed_this_month"] == 1
         await app.click("[[checkout-funnel")
@@ -138,7 +147,8 @@ async def test_outside_changes_show_with_the_selection_kept(demo):
         await app.sees("lakehouse")
         assert "warehouse" not in app.text
         await app.press("a")
-        assert "command line" in app.text and "+## " in app.text
+        assert "command line" in app.text
+        assert "+## " in app.text
         await app.press("u", "y")
     assert "From an agent" not in demo.titles()
 
@@ -171,7 +181,8 @@ async def test_from_an_empty_folder(empty, monkeypatch):
         await app.sees("No session has been closed")
         await app.burst("n", "g", ["Cron is UTC"], "ctrl+s")
         await app.burst("n", "n", ["Upload limit\n25 MB"], "ctrl+s")
-        await app.burst("n", "m", ["Be brief\nAlways"], "tab", ["feedback"], "ctrl+s")
+        await app.burst("n", "m", ["Be brief\nAlways"], "tab")
+        await app.press("enter", "down", "enter", "ctrl+s")
         await app.burst("n", "p", ["launch\nBuild\nShip"], "ctrl+s")
         await app.press("o", "y")
         assert all(
@@ -185,7 +196,7 @@ async def test_the_welcome_screen_opens_a_demo_that_is_thrown_away():
     async with running(None) as app:
         await app.press("d")
         assert "Password reset is live" in app.text
-        root = app.app.memory.workspace.root
+        root = app.app.store.root
     assert not root.exists()
 
 
@@ -205,4 +216,5 @@ async def test_keeping_both_keeps_repeated_and_blank_lines(demo):
         demo.close("frontend", status="one\n\ntwo\n\none")
         await app.press("ctrl+s", "b")
     status = state.parse(demo.read(STATE)).status
-    assert status.count("again") == 2 and status.split().count("one") == 2
+    assert status.count("again") == 2
+    assert status.split().count("one") == 2

@@ -3,7 +3,7 @@ import webbrowser
 import pytest
 
 from pilot import running
-from squadmem_tui.screens.help import commands
+from squadmem_tui.shell.commands import commands
 from support import clones
 
 SQUAD = "produto/loja/frontend"
@@ -15,24 +15,25 @@ async def test_decay_looks_ahead_pins_applies_and_restores(demo):
         await app.press("d")
         screen = app.app.screen
         today, first = len(screen.rows.items), screen.rows.current.memory
-        assert "effective days" in app.text and any(not row.memory.sizes for row in screen.rows.items)
+        assert "effective days" in app.text
+        assert any(not row.memory.sizes for row in screen.rows.items)
         await app.press("l", "l")
-        assert len(screen.rows.items) > today and "30 days ahead" in app.text
+        assert len(screen.rows.items) > today
+        assert "30 days ahead" in app.text
         await app.press("i")
         assert "pinned: true" in demo.read(first.id)
         await app.press("s", "s")
         assert screen.rows.current.memory.accesses == max(row.memory.accesses for row in screen.rows.items)
         await app.burst("c", ["5/20/60\n"], "A", "y")
         report = demo.json("decay")
-        assert (
-            report["thresholds"]["archive"] == 60
-            and report["counts"]["archived"] == 0
-            and demo.read("squadmem.toml").startswith("# mine\n")
-        )
+        assert report["thresholds"]["archive"] == 60
+        assert report["counts"]["archived"] == 0
+        assert demo.read("squadmem.toml").startswith("# mine\n")
         await app.press("t")
         archived = screen.rows.current.memory
         await app.press("r")
-        assert not (demo.root / archived.id).exists() and archived.title in demo.found(archived.title)
+        assert not (demo.root / archived.id).exists()
+        assert archived.title in demo.found(archived.title)
         await app.press("t")
         assert "of 40,000" in app.text
         await app.burst("/", ["knowledge/facts\n"])
@@ -47,7 +48,8 @@ async def test_each_alert_leads_to_its_items(demo):
         await app.press("h", "enter", "enter")
         assert app.app.browser.squad.name == "vendas/parcerias"
         await app.press("h", "end", "enter", "enter")
-        assert app.app.browser.subject().date is None and app.app.browser.subject().kind == "note"
+        assert app.app.browser.subject().date is None
+        assert app.app.browser.subject().kind == "note"
 
 
 async def test_a_plan_is_checkpointed_copied_and_undone(wild):
@@ -70,7 +72,8 @@ async def test_the_overview_and_the_marks_in_the_tree(wild):
     wild.close("android", problems=["Store review is stuck"])
     async with running(wild) as app:
         await app.press("home")
-        assert "Store review is stuck" in app.text and "Gone quiet" in app.text
+        assert "Store review is stuck" in app.text
+        assert "Gone quiet" in app.text
         assert app.app.browser.places.doubtful == {"times/vendas", "times/vendas/parcerias"}
         await app.click("parcerias")
         assert "not UTF-8" in app.text
@@ -88,7 +91,8 @@ async def test_sync_and_install_from_the_app(tmp_path):
         assert "From afar" in app.text
         await app.burst("/", ["install\n"])
         await app.press("1")
-        assert ".claude/settings.json (new)" in app.text and not (b.root / ".claude").exists()
+        assert ".claude/settings.json (new)" in app.text
+        assert not (b.root / ".claude").exists()
         await app.press("y")
     assert (b.root / ".mcp.json").exists()
 
@@ -99,10 +103,12 @@ async def test_a_narrow_screen_reaches_everything_by_mouse_and_remembers(demo):
         assert "Shipped password reset" in app.text
         await app.click("4 Gotchas")
         await app.click("Ad blockers", times=2)
-        assert "gotchas.md:" in app.text and "1 Times" not in app.text
+        assert "gotchas.md:" in app.text
+        assert "1 Times" not in app.text
         await app.click("Back")
         await app.press("z")
-        assert "1 Times" not in app.text and "Safari zooms" in app.text
+        assert "1 Times" not in app.text
+        assert "Safari zooms" in app.text
         await app.press("z")
         await app.click("workers")
         await app.press("T", "down", "enter")
@@ -117,10 +123,8 @@ async def test_a_filter_takes_letters_that_are_otherwise_keys(demo):
             "Use the native dialog element"
         ]
         await app.press("escape")
-        assert (
-            len(app.app.browser.panes.ledger.items) == 14
-            and "native dialog" in app.app.browser.subject().title
-        )
+        assert len(app.app.browser.panes.ledger.items) == 14
+        assert "native dialog" in app.app.browser.subject().title
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 55)])
@@ -145,7 +149,8 @@ async def test_hostile_text_is_inert_on_every_screen(space, size, monkeypatch):
     )
     space.ok("add", "gotcha", "[/b] [bold]", "--squad", "web")
     async with running(space, "shop/web", size, notifications=True) as app:
-        assert "[/b] list[str]" in app.text and "<id>" in app.text
+        assert "[/b] list[str]" in app.text
+        assert "<id>" in app.text
         tour = [
             ["3"],
             ["enter"],
@@ -184,7 +189,8 @@ async def test_hostile_text_is_inert_on_every_screen(space, size, monkeypatch):
             strips = app.app.screen._compositor.render_strips()
             assert not set(app.text) & set("\x1b\x07\x9b\u202e"), keys
             assert not any(segment.style and segment.style.link for strip in strips for segment in strip)
-        assert "Error" not in app.notices and opened == []
+        assert "Error" not in app.notices
+        assert opened == []
 
 
 async def test_only_a_web_page_or_a_workspace_file_opens(space, monkeypatch):
@@ -204,7 +210,8 @@ async def test_only_a_web_page_or_a_workspace_file_opens(space, monkeypatch):
         assert opened == []
         await app.press("y")
         await app.click("manual")
-        assert opened == ["https://x.test"] and app.app.browser.subject().path == "times/shop/web/CLAUDE.md"
+        assert opened == ["https://x.test"]
+        assert app.app.browser.subject().path == "times/shop/web/CLAUDE.md"
 
 
 @pytest.mark.parametrize("key", ["1", "d", "h", "p", "a", "o"])
@@ -215,7 +222,7 @@ async def test_every_action_runs_even_in_an_empty_workspace(empty, key):
         for command in commands(app.app.screen):
             if command.binding.action != "app.quit":
                 await app.press(command.binding.key)
-                app.app.browser.home()
+                app.app.home()
                 await app.settle()
                 await app.press(key)
         assert "Error" not in app.notices
@@ -227,11 +234,9 @@ async def test_decay_is_useful_with_only_ledgers(space):
     )
     async with running(space) as app:
         await app.press("d")
-        assert (
-            "3 entries age" in app.text
-            and "brief only: d1" in app.text
-            and "The brief leaves it out" in app.text
-        )
+        assert "3 entries age" in app.text
+        assert "brief only: d1" in app.text
+        assert "The brief leaves it out" in app.text
 
 
 async def test_settings_broken_while_the_app_is_open_are_a_notice(demo):
@@ -247,7 +252,8 @@ async def test_decay_shows_an_entry_of_a_ledger_named_in_capitals(space):
     space.write("times/shop/web/memory/DECISIONS.MD", entries)
     async with running(space) as app:
         await app.press("d")
-        assert "body 1" in app.text and "The brief leaves it out" in app.text
+        assert "body 1" in app.text
+        assert "The brief leaves it out" in app.text
 
 
 async def test_health_shows_a_note_with_a_hash_in_its_name(space):

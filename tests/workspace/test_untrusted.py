@@ -7,6 +7,7 @@ import pytest
 
 from squadmem.changes import history
 from squadmem.changes.changeset import ChangeSet, Edit
+from squadmem.model import Who
 from support import SQUADMEM, Space
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs links, pipes or resource limits")
@@ -29,8 +30,9 @@ def test_links_out_of_the_workspace_are_neither_read_nor_written(space, outside)
     (space.root / "knowledge").symlink_to(outside.root)
     assert space.found("classified") == space.found("repositoryformatversion") == []
     assert "classified" not in space.ok("open", "web")
-    for kind in ("gotcha", "journal", "note"):
+    for kind in ("gotcha", "journal"):
         assert "outside" in space.refused("add", kind, "x", "--squad", "web")
+    assert "outside" in space.refused("add", "note", "x")
 
 
 @posix
@@ -70,7 +72,7 @@ def test_a_planted_record_stays_inside_and_out_of_git(space, outside):
         ".git/hooks/post-merge",
         ".GIT/hooks/post-merge",
     )
-    record = history.encode(ChangeSet("x", tuple(Edit(path, b"planted", None) for path in paths)), "x")
+    record = history.encode(ChangeSet("x", tuple(Edit(path, b"planted", None) for path in paths)), Who("x"))
     space.write(".squadmem/local/pending", record)
     space.write(".squadmem/local/history/000009", record)
     space.ok("tree")

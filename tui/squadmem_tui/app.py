@@ -1,158 +1,101 @@
-"""Wiring: the open workspace, its watcher, and which screen comes first."""
+"""The app: which screen comes first, and the ways between them. A screen is imported when first opened."""
 
 import contextlib
-import gc
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from textual import events
-from textual.app import App
-from textual.binding import Binding
-from textual.css.query import NoMatches
-from textual.dom import DOMNode
-from textual.message import Message
-from textual.notifications import SeverityLevel
-from textual.widgets import Input
-
-from squadmem.errors import explain
-from squadmem.text import one_line, printable
-from squadmem.workspace.root import Workspace
-from squadmem_tui import paint
-from squadmem_tui.memory import OpenMemory
-from squadmem_tui.screens.base import BaseScreen
-from squadmem_tui.screens.browse import BrowseScreen
-from squadmem_tui.typeahead import TypeAhead
+from squadmem.model import Memory
+from squadmem_tui import theme
+from squadmem_tui.browse.screen import BrowseScreen
+from squadmem_tui.shell.app import Shell
+from squadmem_tui.shell.screen import BaseScreen
 
 
-class FilesChanged(Message):
-    pass
-
-
-class Progressed(Message):
-    pass
-
-
-class SquadmemApp(App[None]):
+class SquadmemApp(Shell):
     TITLE = "squadmem"
-    CSS_PATH = ["app.tcss", *sorted(Path(__file__).parent.glob("screens/*.tcss"))]
+    CSS_PATH = ["app.tcss", *sorted(Path(__file__).parent.glob("*/*.tcss"))]
     ENABLE_COMMAND_PALETTE = False  # Ours searches memory too.
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-normal"), (170, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
 
-    memory: OpenMemory
     browser: BrowseScreen
 
-    def __init__(
-        self,
-        workspace: Workspace | None,
-        squad: str | None = None,
-        cleanup: contextlib.ExitStack | None = None,
-    ) -> None:
+    def __init__(self, root: Path | None, squad: str | None, cleanup: contextlib.ExitStack) -> None:
+        """`cleanup` is closed once the app has ended."""
         super().__init__()
-        self.cleanup = cleanup or contextlib.ExitStack()
+        self._start, self._cleanup = (root, squad), cleanup
         self.animation_level = "none"
-        self._typeahead = TypeAhead(self)
-        self._first, self._opened = (workspace, squad), False
-        for theme in paint.THEMES:
-            self.register_theme(theme)
-        self.theme = paint.THEMES[0].name
-
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Paste) and isinstance(self.focused, Input):
-            event.text = one_line(event.text)  # An input would keep only the first line.
-        if self._typeahead.admits(event):
-            await super().on_event(event)
+        for ours in theme.THEMES:
+            self.register_theme(ours)
+        self.theme = theme.THEMES[0].name
 
     def on_mount(self) -> None:
-        workspace, squad = self._first
-        if workspace:
-            self.open(workspace, squad)
+        root, squad = self._start
+        if root:
+            self.open(root, squad)
         else:
-            from squadmem_tui.screens.welcome import WelcomeScreen
+            from squadmem_tui.welcome.screen import WelcomeScreen
 
-            self.push_screen(WelcomeScreen())
+            self.push_screen(WelcomeScreen(self._cleanup))
 
-    def open(self, workspace: Workspace, squad: str | None = None) -> None:
-        self.memory, self._opened = OpenMemory(workspace), True
-        if (theme := str(self.memory.remembered.get("theme"))) in self.available_themes:
-            self.theme = theme
+    def open(self, root: Path, squad: str | None = None) -> None:
+        super().open(root, squad)
         self.browser = BrowseScreen(squad)
         self.push_screen(self.browser)
 
-    def settle(self) -> None:
-        """Start what can wait until the first frame is on screen."""
-        gc.freeze()
-        gc.set_threshold(50_000)  # Fewer pauses: a screenful of text is many small objects.
-        gc.enable()
-        self.browser.jobs.run(
-            "watch",
-            lambda: self.memory.watch(lambda: self.post_message(FilesChanged())),
-            lambda _: self.on_files_changed(),
-        )
+    def home(self) -> None:
+        """Close every screen above the main one."""
+        for _ in self.screen_stack[self.screen_stack.index(self.browser) + 1 :]:
+            self.pop_screen()
 
-    def _tell(self, news: Callable[[BaseScreen], None]) -> None:
-        for screen in self.screen_stack:
-            if isinstance(screen, BaseScreen) and screen.is_mounted:
-                with contextlib.suppress(NoMatches):  # A screen that is closing has lost its widgets.
-                    news(screen)
+    def go_to(self, place: str) -> None:
+        self.home()
+        self.browser.go_to(place)
 
-    def on_files_changed(self) -> None:
-        memory = self.memory
-        memory.version += 1
-        if problem := memory.workspace.new_problem():
-            self.notify(f"{problem} Until then the last good settings hold.", severity="error")
-        self._tell(lambda screen: screen.files_changed())
-        self.browser.jobs.run(
-            "index", lambda: memory.refresh_index(lambda: self.post_message(Progressed())), self._indexed
-        )
+    def reveal(self, memory: Memory) -> None:
+        self.home()
+        self.browser.reveal(memory)
 
-    def _indexed(self, _: None) -> None:
-        self._tell(lambda screen: screen.index_changed())
-        self.on_progressed()
+    def read(self, heading: str, source: Memory | Callable[[], str], whole: bool = False) -> None:
+        from squadmem_tui.reading.screen import ReadingScreen
 
-    def on_progressed(self) -> None:
-        self._tell(BaseScreen.show_header)
+        self.push_screen(ReadingScreen(heading, source, whole))
 
-    def on_unmount(self) -> None:
-        if self._opened:
-            self.memory.close()
+    def _switch_to(self, screen: type[BaseScreen]) -> None:
+        if not isinstance(self.screen, screen):
+            self.home()
+            self.push_screen(screen())
 
-    async def run_action(
-        self,
-        action: Any,
-        default_namespace: DOMNode | None = None,
-        namespaces: Mapping[str, DOMNode] | None = None,
-    ) -> bool:
-        """A failure in one action is a notice, not the end of the app."""
-        try:
-            return await super().run_action(action, default_namespace, namespaces)
-        except Exception as error:
-            self.notify(explain(error), severity="error")
-            return True
+    def action_decay(self) -> None:
+        from squadmem_tui.decay.screen import DecayScreen
 
-    def notify(
-        self,
-        message: str,
-        *,
-        title: str = "",
-        severity: SeverityLevel = "information",
-        timeout: float | None = None,
-        markup: bool = False,
-    ) -> None:
-        """Notices quote users' text, so they are never markup."""
-        timeout = timeout or (10 if severity != "information" else 3 + len(message) / 50)
-        super().notify(
-            printable(message[:2000]),
-            title=printable(title),
-            severity=severity,
-            timeout=timeout,
-            markup=False,
-        )
+        self._switch_to(DecayScreen)
 
-    def action_help_quit(self) -> None:
-        self.notify("Press ctrl+q to quit. A form's draft is kept.")
+    def action_health(self) -> None:
+        from squadmem_tui.health.screen import HealthScreen
 
-    def get_key_display(self, binding: Binding) -> str:
-        names = {"escape": "esc", "enter": "enter", "backspace": "bksp", "tab": "tab"}
-        return binding.key_display or names.get(binding.key) or super().get_key_display(binding)
+        self._switch_to(HealthScreen)
+
+    def action_plans(self) -> None:
+        from squadmem_tui.plans.screen import PlansScreen
+
+        self._switch_to(PlansScreen)
+
+    def action_activity(self) -> None:
+        from squadmem_tui.activity.screen import ActivityScreen
+
+        self._switch_to(ActivityScreen)
+
+    def action_palette(self) -> None:
+        from squadmem_tui.palette.screen import PaletteScreen
+
+        tree, squad = self.browser.places, self.browser.squad
+        self.push_screen(PaletteScreen(self, tree.places, tree.glances, squad.name if squad else None))
+
+    def action_keys(self) -> None:
+        from squadmem_tui.help.screen import HelpScreen
+
+        self.push_screen(HelpScreen(self.screen))
+
+    def action_sync(self) -> None:
+        self.browser.git.sync()

@@ -9,49 +9,57 @@ import sys
 from pathlib import Path
 
 from squadmem import __version__
-from squadmem.changes.apply import recover
+from squadmem.encoding import use_utf8
 from squadmem.errors import NoWorkspaceError, SquadmemError, explain
+from squadmem.model import Who
+from squadmem.store import Store
 from squadmem.text import printable
-from squadmem.workspace.encoding import use_utf8
-from squadmem.workspace.root import find_workspace
-from squadmem.workspace.tree import find_squad, squad_at
 
 
-def main() -> int:
-    use_utf8()
+def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "squadmem-tui",
         description="Read, close, search and age your agents' memory.",
         epilog="Press ? in the app for its keys.",
     )
-    parser.add_argument(
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
         "root",
         nargs="?",
         metavar="ROOT",
         help="the workspace (default: SQUADMEM_ROOT, else the nearest one upwards)",
     )
+    where.add_argument("--demo", action="store_true", help="explore a throwaway workspace")
     parser.add_argument("--squad", metavar="NAME", help="start at this Squad")
-    parser.add_argument("--demo", action="store_true", help="explore a throwaway workspace")
     parser.add_argument("--version", action="version", version=f"squadmem {__version__}")
-    arguments = parser.parse_args()
+    return parser.parse_args()
 
+
+def _start(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> tuple[Path | None, str | None]:
+    """The workspace and the Squad to open. With no workspace, the app offers to make one."""
+    root, name = arguments.root, arguments.squad
+    if arguments.demo:
+        from squadmem.store.live import throwaway_demo
+
+        root, first = cleanup.enter_context(throwaway_demo())
+        name = name or first
+    try:
+        store = Store.find(root and str(root), Who("script"))
+    except NoWorkspaceError:
+        if root:
+            raise
+        return None, None
+    store.make_ready()
+    return store.root, store.browse.squad(name).name if name else store.squad_at(Path.cwd())
+
+
+def main() -> int:
+    use_utf8()
+    arguments = _arguments()
     gc.disable()  # Start-up makes only objects that stay. The app turns collection on after its first frame.
     with contextlib.ExitStack() as cleanup:
         try:
-            workspace = None
-            if arguments.demo:
-                from squadmem.demo import throwaway
-
-                workspace = cleanup.enter_context(throwaway())
-            else:
-                with contextlib.suppress(*([] if arguments.root else [NoWorkspaceError])):
-                    workspace = find_workspace(arguments.root)
-            squad = None
-            if workspace:
-                recover(workspace)
-                _ = workspace.settings  # A broken settings file is better reported here than in a notice.
-                name = arguments.squad or ("produto/loja/frontend" if arguments.demo else None)
-                squad = find_squad(workspace, name) if name else squad_at(workspace, Path.cwd())
+            root, squad = _start(arguments, cleanup)
         except (SquadmemError, OSError) as error:
             print(printable(f"squadmem-tui: {explain(error)}"), file=sys.stderr)
             return 1
@@ -64,7 +72,7 @@ def main() -> int:
 
         # Indexing runs in a thread, and must hand the interpreter back to the screen quickly.
         sys.setswitchinterval(0.0005)
-        app = SquadmemApp(workspace, squad and squad.name, cleanup)
+        app = SquadmemApp(root, squad, cleanup)
         # Closing the terminal still removes the demo and remembers the place.
         for name in ("SIGHUP", "SIGTERM"):
             if hasattr(signal, name):

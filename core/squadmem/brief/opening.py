@@ -1,58 +1,82 @@
-"""Opening a Squad (mechanism B): refresh L1 if it is out of date, then give the brief."""
+"""Opening a Squad: bring its L1 up to date, then give the brief and what its reader should be told."""
 
 import datetime as dt
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from squadmem import l1
-from squadmem.brief import stamper
-from squadmem.brief.budget import fit
-from squadmem.brief.squad import Briefs
+from squadmem.brief.budget import Contents
+from squadmem.brief.parts import Part, Worth
 from squadmem.errors import SquadmemError
-from squadmem.workspace.reader import Reader
-from squadmem.workspace.root import Workspace
-from squadmem.workspace.settings import MIN_BUDGET
-from squadmem.workspace.tree import clean_name, find_squad, squads
+from squadmem.ids import Ids
+from squadmem.ids.names import clean_name
+from squadmem.model import Brief
+from squadmem.workspace.tree import Squad, times
+
+SaveL1 = Callable[[list[str]], Sequence[str]]  # Writes these Times' L1, and gives its notices.
 
 
-class Brief(NamedTuple):
-    squad: str | None  # None for Stamper's.
-    text: str
-    full_size: int
-    notices: tuple[str, ...]
-
-
-def open_brief(
-    workspace: Workspace, name: str | None, today: dt.date, budget: int | None = None, actor: str = "script"
-) -> Brief:
+class Opening:
     """The name `stamper` gives the brief across Squads."""
-    reader, notices = Reader(workspace), list[str]()
-    budget = reader.settings.budget if budget is None else budget
-    if budget < MIN_BUDGET:
-        raise SquadmemError(f"A brief needs a budget of at least {MIN_BUDGET} characters.")
 
-    def was_right(time: str) -> bool:
+    def __init__(self, ids: Ids, name: str | None, today: dt.date, save_l1: SaveL1) -> None:
+        self._ids, self.reader, self._save_l1 = ids, ids.reader, save_l1
+        self._happened: list[str] = []
+        self.squad = None if clean_name(name or "").lower() == "stamper" else ids.squad(name)
+        self._contents = self._of_squad(self.squad, today) if self.squad else self._of_stamper()
+
+    def brief(self, budget: int, notices_inside: bool = False) -> Brief:
+        """An agent sees nothing but the text, so there the notices are part of it."""
+        doubts = self._doubts()
+        contents = self._contents
+        if notices_inside:
+            said = {part.text for part in contents.parts}
+            unsaid = "\n".join(f"- {doubt}" for doubt in doubts if f"- {doubt}" not in said)
+            parts = [
+                Part("Notices", f"- {text}", Worth.NOTICE, "squadmem history") for text in self._happened
+            ]
+            if unsaid:
+                parts.append(Part("Notices", unsaid, Worth.DOUBT, "squadmem check"))
+            contents = contents._replace(parts=[*parts, *contents.parts])
+        name = self.squad.name if self.squad else None
+        return Brief(name, contents.within(budget), len(contents.whole()), (*self._happened, *doubts))
+
+    def _doubts(self) -> list[str]:
+        problems = self.reader.problems()
+        if self.squad:
+            folder = f"times/{self.squad.time}/"
+            lost = self._ids.supersessions().lost
+            problems += [claim.problem() for claim in lost if claim.source.startswith(folder)]
+        return [str(problem) for problem in problems]
+
+    def _of_squad(self, squad: Squad, today: dt.date) -> Contents:
+        from squadmem.brief.squad import Briefs
+
+        current = l1.of(self._ids, self.reader.squads(squad.time))
+        if not current.is_saved(self.reader):
+            self._save([squad.time])
+        return Briefs(self._ids, today).of(squad, current)
+
+    def _of_stamper(self) -> Contents:
+        from squadmem.brief.checked import CheckedTimes
+        from squadmem.brief.stamper import stamper_brief
+
+        checked, sections = CheckedTimes(self._ids), {}
+        right, stale = list[str](), list[str]()
+        for members in times(checked.squads):
+            time = members[0]
+            if time.name in checked:
+                sections[time] = l1.sections_in(self.reader.glimpse(time.path("l1")))
+            else:
+                current = l1.of(self._ids, members)
+                sections[time] = current.sections()
+                (right if current.is_saved(self.reader) else stale).append(time.name)
+        if stale:
+            self._save(stale)
+        checked.add(right)
+        return stamper_brief(self._ids, sections)
+
+    def _save(self, names: list[str]) -> None:
         try:
-            change = l1.aggregate(workspace, actor, time, reader).change
+            self._happened += self._save_l1(names)
         except (SquadmemError, OSError) as error:
-            notices.append(f"L1 is up to date in this brief, but was not saved. {error}")
-            return False
-        notices.extend(change.notices)
-        return not change.edits and not change.notices
-
-    if clean_name(name or "").lower() == "stamper":
-        squad, unchecked = None, stamper.unchecked_times(reader)
-        stamper.mark_checked(
-            reader, {time: fingerprint for time, fingerprint in unchecked.items() if was_right(time)}
-        )
-        fitted = fit(
-            "# Brief: Stamper",
-            list(stamper.stamper_parts(reader, unchecked)),
-            budget,
-            "squadmem open stamper",
-            {},
-        )
-    else:
-        squad = find_squad(workspace, name)
-        was_right(squad.time)
-        fitted = Briefs(reader, today).of(squad, squads(workspace, squad.time), budget)
-    return Brief(squad and squad.name, *fitted, (*notices, *map(str, reader.problems())))
+            self._happened.append(f"L1 is up to date in this brief, but was not saved. {error}")

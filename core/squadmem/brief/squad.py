@@ -1,172 +1,152 @@
-"""A Squad's brief: what an agent needs in order to continue, and nothing from other Times."""
+"""A Squad's brief: what an agent needs in order to continue, and no other Time's memory."""
 
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterator
 
-from squadmem import l1, open_sessions, usage
-from squadmem.brief.budget import ESSENTIAL, Fitted, Part, fit
+from squadmem import open_sessions, recent, usage
+from squadmem.brief.budget import Contents, Gap
+from squadmem.brief.parts import Part, Worth, document, l1_part, plan_parts
 from squadmem.decay import curve, shorten
+from squadmem.ids import Ids
+from squadmem.l1 import L1
 from squadmem.markdown import blocks, header, state
 from squadmem.model import Memory
-from squadmem.plans.suite import suites
-from squadmem.text import clip, one_line
-from squadmem.workspace.reader import STRAY, Reader, successors
-from squadmem.workspace.root import Workspace
+from squadmem.plans.suite import owner_of, suites
+from squadmem.text import clip, one_line, quoted
+from squadmem.workspace.reader import STRAY
 from squadmem.workspace.settings import Preset
-from squadmem.workspace.tree import Squad, clean_name
+from squadmem.workspace.tree import Squad
 
 LATEST_DECISIONS, LATEST_JOURNAL = 10, 3
-
-
-def quoted(word: str) -> str:
-    """A word for a command that is only printed."""
-    if word.replace("/", "").replace("-", "").replace("_", "").replace(".", "").isalnum():
-        return word
-    return "'" + word.replace("'", "'\\''") + "'"
-
-
-def document(section: str, text: str, path: str, value: float) -> Part:
-    return Part(section, blocks.demote(text.strip(), 3), value, f"squadmem show {quoted(path)}")
-
-
-def l1_part(time: Squad, l1: str, value: float) -> Part:
-    """L1 without its title and its notice."""
-    return document(
-        f"Time {time.name} (L1)", l1.partition("\n> ")[2].partition("\n")[2], time.path("l1"), value
-    )
-
-
-def plan_parts(workspace: Workspace, squad: Squad | None) -> Iterator[Part]:
-    for suite in suites(workspace):
-        owner = clean_name(suite.progress.squad)
-        if suite.active and (
-            not squad or (owner and (squad.holds(owner) or squad.name.endswith("/" + owner)))
-        ):
-            command, action = (
-                f"squadmem plan resume {quoted(suite.name)}",
-                one_line(suite.progress.fields["next_action"]),
-            )
-            yield Part(
-                "Active plans",
-                f"- {suite.name}: {action or 'no next action is recorded.'} (`{command}`)",
-                60,
-                command,
-            )
+_STATE_WORTH = {
+    "status": Worth.ESSENTIAL,
+    "next": Worth.ESSENTIAL,
+    "problems": Worth.OPEN_PROBLEMS,
+    "in_progress": Worth.IN_PROGRESS,
+}
 
 
 class Briefs:
     """Builds Squads' briefs. It writes nothing, and shares what it reads between them."""
 
-    def __init__(self, reader: Reader, today: dt.date, preset: Preset | None = None) -> None:
-        self.reader, self.today = reader, today
-        self.preset = preset or reader.settings.preset
-        self._counts = usage.read(reader.workspace).counts
-        self._times: dict[str, tuple[Part, dict[str, Memory]]] = {}
+    def __init__(
+        self, ids: Ids, today: dt.date, preset: Preset | None = None, counts: Counter[str] | None = None
+    ) -> None:
+        """`counts` are the accesses by each entry's present id, where the caller has them all."""
+        self.ids, self.reader, self.today = ids, ids.reader, today
+        self.preset = preset or self.reader.settings.preset
+        self._counts = counts
+        self._left_open = open_sessions.left_open(ids)
+        active = [suite for suite in suites(self.reader.workspace) if suite.active]
+        self._plans = [(suite, owner) for suite in active if (owner := owner_of(suite, ids))]
 
-    def of(self, squad: Squad, members: list[Squad], budget: int) -> Fitted:
-        """`members` are the Squad's Time and all of its Squads."""
-        reader, name = self.reader, quoted(squad.name)
-        if squad.time not in self._times:
-            self._times[squad.time] = (
-                l1_part(members[0], l1.render(reader, members), 30),
-                successors(reader.entries(members, "decision")),
-            )
-        overview, replaced = self._times[squad.time]
-        lineage = [other for other in members if other.holds(squad.name)]
+    def of(self, squad: Squad, l1: L1) -> Contents:
+        lineage = [member.squad for member in l1.members if member.squad.holds(squad.name)]
+        decisions = self.reader.entries([squad], "decision")
+        log = f"squadmem log {quoted(squad.name)} --kind "
+        earlier, aged = self._earlier_decisions(decisions[LATEST_DECISIONS:], log + "decision")
         parts = [
-            *self._notices(squad),
+            *self._warnings(squad),
             *self._foundation(lineage),
-            overview,
-            *self._state(squad),
-            *plan_parts(reader.workspace, squad),
+            l1_part(l1.time, l1.sections(), Worth.L1),
+            *self._state(squad, decisions),
+            *plan_parts(suite for suite, owner in self._plans if squad.holds(owner.name)),
+            *self._latest_decisions(decisions[:LATEST_DECISIONS], log + "decision"),
+            *earlier,
+            *self._journal(squad, log + "journal"),
+            *self._gotchas(lineage),
         ]
+        title, command = f"# Brief: {squad.name}", f"squadmem open {quoted(squad.name)}"
+        return Contents(title, command, [part for part in parts if part.text], aged)
 
-        log = f"squadmem log {name} --kind "
-        decisions = reader.entries([squad], "decision")
-        for n, decision in enumerate(decisions[:LATEST_DECISIONS]):
-            newer = replaced.get(decision.id)
-            note = f"\n\n(Superseded by: {l1.decision_line(newer)})" if newer else ""
-            parts.append(
-                Part(
-                    "Latest decisions",
-                    _entry(decision) + note,
-                    (20 if newer else 70) - 3 * n,
-                    log + "decision",
-                )
-            )
-        aged = Counter[tuple[str, str, str]]()
-        for n, decision in enumerate(decisions[LATEST_DECISIONS:]):
-            age = (self.today - decision.date).days if decision.date else None
-            stage = (
-                "superseded"
-                if decision.id in replaced
-                else curve.stage(age, self._counts[decision.id], self.preset)
-            )
-            if stage in ("archived", "superseded"):
-                aged["Earlier decisions", log + "decision", stage] += 1
-            else:
-                parts.append(
-                    Part("Earlier decisions", at_stage(decision, stage), 1 / (1 + n) - 20, log + "decision")
-                )
-        journal = reader.entries([squad], "journal")
-        parts += [
-            Part("Journal", _entry(e), 45 - 10 * n, log + "journal")
-            for n, e in enumerate(journal[:LATEST_JOURNAL])
-        ]
-        for owner in reversed(lineage):
-            section, command = f"Gotchas of {owner.name}", f"squadmem log {quoted(owner.name)} --kind gotcha"
-            parts += [
-                Part(section, _entry(e), 75 if owner is lineage[-1] else 68, command)
-                for e in reader.entries([owner], "gotcha")
-            ]
-            for problem in reader.problems(
-                owner.paths("gotcha") if owner is not lineage[-1] else owner.files
-            ):
-                if problem.cause == STRAY and (stray := reader.file(problem.path)[1].preamble):
-                    parts.append(document(stray.path, stray.body, stray.path, 50))
-        return fit(
-            f"# Brief: {squad.name}",
-            [part for part in parts if part.text],
-            budget,
-            f"squadmem open {name}",
-            aged,
-        )
-
-    def _notices(self, squad: Squad) -> Iterator[Part]:
-        if day := open_sessions.left_open(self.reader.workspace).get(squad.name):
+    def _warnings(self, squad: Squad) -> Iterator[Part]:
+        if day := self._left_open.get(squad.name):
             text = (
                 f"A session opened this Squad on {day} and ended without closing it, so STATE may be behind."
             )
-            yield Part("Left open", text, 80, f"squadmem log {quoted(squad.name)}")
+            yield Part("Left open", text, Worth.NOTICE, f"squadmem log {quoted(squad.name)}")
         for problem in self.reader.problems(path for path in squad.files if not self.reader.text(path)):
-            yield Part("Unreadable", f"- {problem}", 80, "squadmem check")
+            yield Part("Unreadable", f"- {problem}", Worth.NOTICE, "squadmem check")
 
     def _foundation(self, lineage: list[Squad]) -> Iterator[Part]:
         seen = set()  # CLAUDE.md is often a link to AGENTS.md.
         for owner in lineage:
-            for memory in self.reader.memories(
-                sorted(owner.paths("foundation"), key=lambda path: path.count("/"))
-            ):
+            worth = Worth.OWN_MANUAL if owner is lineage[-1] else Worth.INHERITED_MANUAL
+            manuals_first = sorted(owner.paths("foundation"), key=lambda path: path.count("/"))
+            for memory in self.reader.memories(manuals_first):
                 if memory.body not in seen:
                     seen.add(memory.body)
-                    yield document(memory.path, memory.body, memory.path, 40 if owner is lineage[-1] else 35)
+                    yield document(memory.path, memory.body, memory.path, worth)
 
-    def _state(self, squad: Squad) -> Iterator[Part]:
+    def _state(self, squad: Squad, decisions: list[Memory]) -> Iterator[Part]:
         path, title = squad.path("state"), f"STATE of {squad.name} (L2)"
-        text = self.reader.text(path)
-        sections, plain = state.sections(text), not state.bodies(text)
+        text = recent.without_superseded(self.reader.text(path), decisions, self.ids)
         lead = text[header.body_start(text) : state.preamble_end(text)].strip()
-        lead = lead.partition("\n")[2] if lead.startswith("# ") else lead
-        yield document(title, lead, path, ESSENTIAL if plain else 50)
-        worth = {"status": ESSENTIAL, "next": ESSENTIAL, "problems": 66, "in_progress": 64}
-        for section in sections:
+        if lead.startswith("# "):
+            lead = lead.partition("\n")[2]
+        yield document(title, lead, path, Worth.STATE_LEAD if state.bodies(text) else Worth.ESSENTIAL)
+        for section in state.sections(text):
             if text[section.body : section.end].strip():
-                yield document(title, text[section.start : section.end], path, worth.get(section.key, 25))
+                worth = _STATE_WORTH.get(section.key, Worth.OTHER_STATE_SECTION)
+                yield document(title, text[section.start : section.end], path, worth)
+
+    def _part(self, section: str, entry: Memory, worth: float, command: str, older_by: float = 0) -> Part:
+        text = _in_full(entry)
+        if newer := self.ids.successor(entry):
+            elsewhere = "" if newer.squad == entry.squad else f", in {newer.squad}"
+            # Under the heading, so that no cut takes the warning and leaves the entry.
+            heading, _, body = text.partition("\n")
+            text = f"{heading}\n\n(Superseded by: {newer.headline()}{elsewhere})\n{body}".rstrip()
+            worth = Worth.SUPERSEDED
+        return Part(section, text, worth - older_by, command)
+
+    def _latest_decisions(self, decisions: list[Memory], command: str) -> Iterator[Part]:
+        for newer, decision in enumerate(decisions):
+            yield self._part("Latest decisions", decision, Worth.LATEST_DECISION, command, 3 * newer)
+
+    def _earlier_decisions(self, decisions: list[Memory], command: str) -> tuple[list[Part], Counter[Gap]]:
+        """Each at its stage of decay, and how many are past being shown."""
+        section, parts, aged = "Earlier decisions", [], Counter[Gap]()
+        superseded, counts = self.ids.supersessions().successors, self._accesses(decisions)
+        for newer, decision in enumerate(decisions):
+            age = (self.today - decision.date).days if decision.date else None
+            stage = curve.stage(age, counts[decision.id], self.preset)
+            if decision.id in superseded:
+                aged[Gap(section, command, "superseded")] += 1
+            elif stage == "archived":
+                aged[Gap(section, command, "archived")] += 1
+            else:
+                worth = Worth.EARLIER_DECISION + 1 / (1 + newer)
+                parts.append(Part(section, at_stage(decision, stage), worth, command))
+        return parts, aged
+
+    def _accesses(self, decisions: list[Memory]) -> Counter[str]:
+        if self._counts is not None or not decisions:
+            return self._counts or Counter()
+        used, counts = usage.read(self.reader.workspace), Counter[str]()
+        for reference, found in self.ids.follow_to(used.references(), decisions).items():
+            counts[found] += used.counts[reference.id]
+        return counts
+
+    def _journal(self, squad: Squad, command: str) -> Iterator[Part]:
+        for newer, entry in enumerate(self.reader.entries([squad], "journal")[:LATEST_JOURNAL]):
+            yield self._part("Journal", entry, Worth.JOURNAL, command, 10 * newer)
+
+    def _gotchas(self, lineage: list[Squad]) -> Iterator[Part]:
+        for owner in reversed(lineage):
+            own = owner is lineage[-1]
+            command = f"squadmem log {quoted(owner.name)} --kind gotcha"
+            worth = Worth.OWN_GOTCHA if own else Worth.INHERITED_GOTCHA
+            for gotcha in self.reader.entries([owner], "gotcha"):
+                yield self._part(f"Gotchas of {owner.name}", gotcha, worth, command)
+            for problem in self.reader.problems(owner.files if own else owner.paths("gotcha")):
+                if problem.cause == STRAY and (stray := self.reader.file(problem.path).preamble):
+                    yield document(stray.path, stray.body, stray.path, Worth.TEXT_IN_NO_ENTRY)
 
 
-def _entry(memory: Memory) -> str:
-    return memory._replace(body=blocks.demote(memory.body, 4)).markdown(3)
+def _in_full(entry: Memory) -> str:
+    return entry._replace(body=blocks.demote(entry.body, 4)).markdown(3)
 
 
 def at_stage(decision: Memory, stage: str) -> str:
@@ -174,8 +154,7 @@ def at_stage(decision: Memory, stage: str) -> str:
     if stage == "archived":
         return ""
     if stage == "oneliner":
-        sentence = shorten.oneliner(decision.body, decision.title)
-        return f"- {l1.decision_line(decision)}" + (
-            f". {one_line(sentence)}" if clip(sentence, 400) == one_line(sentence) != "" else ""
-        )
-    return _entry(decision._replace(body=shorten.at_stage(decision.body, stage, decision.title)))
+        sentence = one_line(shorten.oneliner(decision.body, decision.title))
+        fits = sentence and clip(sentence, 400) == sentence
+        return f"- {decision.headline()}. {sentence}" if fits else f"- {decision.headline()}"
+    return _in_full(decision._replace(body=shorten.at_stage(decision.body, stage, decision.title)))

@@ -12,13 +12,15 @@ import hashlib
 import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from squadmem.changes import history, secrets
+from squadmem.changes import history
 from squadmem.changes.changeset import ChangeSet, Edit
 from squadmem.errors import SquadmemError, StaleError, UnreadableError, explain
-from squadmem.model import OnProgress
+from squadmem.model import OnProgress, Who
 from squadmem.workspace import local
+from squadmem.workspace.layout import KNOWLEDGE
 from squadmem.workspace.root import LOCAL, Workspace
 
 LOCK_SECONDS = 60
@@ -34,8 +36,9 @@ class Applied(NamedTuple):
         if not edits:
             return "\n".join(["Nothing to change: it is already so.", *self.change.notices])
         files = [f"  {'removed' if edit.after is None else 'wrote'} {edit.path}" for edit in edits[:8]]
-        more = [f"  and {len(edits) - 8:,} more"] if len(edits) > 8 else []
-        return "\n".join([self.change.title, *files, *more, *self.change.notices])
+        if len(edits) > 8:
+            files.append(f"  and {len(edits) - 8:,} more")
+        return "\n".join([self.change.title, *files, *self.change.notices])
 
 
 @contextlib.contextmanager
@@ -61,7 +64,7 @@ def locked(workspace: Workspace) -> Iterator[None]:
 def commit(
     workspace: Workspace,
     plan: Callable[[], ChangeSet],
-    actor: str = "script",
+    who: Who,
     allow_secrets: bool = False,
     progress: OnProgress | None = None,
 ) -> Applied:
@@ -69,25 +72,34 @@ def commit(
     with locked(workspace):
         for _ in range(4):
             with contextlib.suppress(StaleError):
-                return apply(workspace, plan(), actor, allow_secrets, progress)
-        return apply(workspace, plan(), actor, allow_secrets, progress)
+                return apply(workspace, plan(), who, allow_secrets, progress)
+        return apply(workspace, plan(), who, allow_secrets, progress)
 
 
 def apply(
     workspace: Workspace,
     change: ChangeSet,
-    actor: str,
+    who: Who,
     allow_secrets: bool = False,
     progress: OnProgress | None = None,
 ) -> Applied:
     """The caller holds the lock."""
-    if not change.edits:
-        return Applied(change, None)
-    if not allow_secrets:
-        secrets.refuse(change.typed)
+    number = None
+    if change.edits:
+        if not allow_secrets:
+            change.refuse_secrets()
+        number = _record_and_write(workspace, change, who, progress)
+    for name, value in change.remembered.items():
+        local.save(workspace, name, value)
+    return Applied(change, number)
+
+
+def _record_and_write(
+    workspace: Workspace, change: ChangeSet, who: Who, progress: OnProgress | None
+) -> int | None:
     pending, number = local.place(workspace, "pending"), None
     try:
-        local.write_new(pending + ".tmp", history.encode(change, actor), 0o600)
+        local.write_new(pending + ".tmp", history.encode(change, who), 0o600)
         os.replace(pending + ".tmp", pending)
         _write(workspace, change.edits, "new", progress)
         if change.routine:
@@ -101,7 +113,7 @@ def apply(
         raise
     with contextlib.suppress(OSError):
         history.prune(workspace)
-    return Applied(change, number)
+    return number
 
 
 def _staged(real: str, way: str) -> str:
@@ -111,21 +123,7 @@ def _staged(real: str, way: str) -> str:
 
 def _write(workspace: Workspace, edits: Sequence[Edit], way: str, progress: OnProgress | None = None) -> None:
     places = [workspace.locate(edit.path) for edit in edits]
-
-    def stage(edit: Edit, real: str) -> None:
-        model = real if edit.before is not None else workspace.locate(edit.like) if edit.like else ""
-        mode = stat.S_IMODE(os.stat(model).st_mode) if os.path.exists(model) else None
-        if edit.before is not None and mode is not None and not mode & 0o222:
-            raise SquadmemError(
-                f"Nothing was changed: {edit.path} is read-only. Make it writable and try again."
-            )
-        if edit.after is not None:
-            try:
-                os.makedirs(os.path.dirname(real), exist_ok=True)
-                local.write_new(_staged(real, way), edit.after, mode)
-            except OSError as error:
-                raise OSError(error.errno, error.strerror, edit.path) from None
-
+    stage = partial(_stage, workspace, way)
     with contextlib.ExitStack() as stack:
         staging: Iterator[None] = map(stage, edits, places)
         if len(edits) > 16:  # Waiting for the disk is most of the time, and waits can overlap.
@@ -138,20 +136,39 @@ def _write(workspace: Workspace, edits: Sequence[Edit], way: str, progress: OnPr
 
     # New files come first, so that no moment shows a shortened note without its original.
     for edit, real in sorted(zip(edits, places, strict=True), key=lambda pair: pair[0].before is not None):
-        if workspace.read_bytes(edit.path) != edit.before:
-            raise StaleError(
-                f"{edit.path} changed while squadmem was writing, so nothing was changed. Try again."
-            )
+        _put_in_place(workspace, way, edit, real)
+
+
+def _stage(workspace: Workspace, way: str, edit: Edit, real: str) -> None:
+    model = real
+    if edit.before is None:
+        model = workspace.locate(edit.like) if edit.like else ""
+    mode = stat.S_IMODE(os.stat(model).st_mode) if os.path.exists(model) else None
+    if edit.before is not None and mode is not None and not mode & 0o222:
+        raise SquadmemError(f"Nothing was changed: {edit.path} is read-only. Make it writable and try again.")
+    if edit.after is not None:
         try:
-            if edit.after is None:
-                # Removing a link's target would take the file from whoever else uses it.
-                link = os.path.join(workspace.root, edit.path)
-                os.unlink(link if os.path.islink(link) else real)
-                _remove_empty(workspace, real)
-            else:
-                os.replace(_staged(real, way), real)
+            os.makedirs(os.path.dirname(real), exist_ok=True)
+            local.write_new(_staged(real, way), edit.after, mode)
         except OSError as error:
             raise OSError(error.errno, error.strerror, edit.path) from None
+
+
+def _put_in_place(workspace: Workspace, way: str, edit: Edit, real: str) -> None:
+    if workspace.read_bytes(edit.path) != edit.before:
+        raise StaleError(
+            f"{edit.path} changed while squadmem was writing, so nothing was changed. Try again."
+        )
+    try:
+        if edit.after is None:
+            # Removing a link's target would take the file from whoever else uses it.
+            link = os.path.join(workspace.root, edit.path)
+            os.unlink(link if os.path.islink(link) else real)
+            _remove_empty(workspace, real)
+        else:
+            os.replace(_staged(real, way), real)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, edit.path) from None
 
 
 def _remove_empty(workspace: Workspace, real: str) -> None:
@@ -161,26 +178,33 @@ def _remove_empty(workspace: Workspace, real: str) -> None:
         while folder not in (
             str(workspace.root),
             str(workspace.root / "times"),
-            str(workspace.root / "knowledge"),
+            str(workspace.root / KNOWLEDGE),
         ):
             os.rmdir(folder)
             folder = os.path.dirname(folder)
-
-
-def recover(workspace: Workspace) -> None:
-    """Roll back what a crash left half done. It costs one `stat` when nothing did."""
-    if workspace.exists(f"{LOCAL}/pending"):
-        with locked(workspace):
-            pass
 
 
 def _roll_back(workspace: Workspace) -> None:
     local.forget(workspace, "pending.tmp")
     if not workspace.exists(f"{LOCAL}/pending"):
         return
+    edits = [edit for edit in history.read(workspace, "pending").edits if workspace.allows(edit.path)]
+    inverse, whole = _inverse(workspace, edits)
+    # A file edited since stays, and may refer to the files that came with it, so those stay too.
+    _write(workspace, [edit for edit in inverse if whole or edit.after is not None], "old")
+    for edit in edits:
+        if edit.before is None:
+            _remove_empty(workspace, workspace.locate(edit.path))
+    if whole:
+        local.forget(workspace, "pending")
+    else:
+        history.file_away(workspace, local.place(workspace, "pending"), keep=True)
+
+
+def _inverse(workspace: Workspace, edits: list[Edit]) -> tuple[list[Edit], bool]:
+    """The edits that take back what was written, and whether they take back all of it. Staged files go."""
     from squadmem.changes.revert import ChangedSinceError, reverted
 
-    edits = [edit for edit in history.read(workspace, "pending").edits if workspace.allows(edit.path)]
     inverse, whole = [], True
     for edit in edits:
         real = workspace.locate(edit.path)
@@ -195,12 +219,4 @@ def _roll_back(workspace: Workspace) -> None:
         for way in ("new", "old"):  # "old" is left by a crash during this very rollback.
             if os.path.lexists(_staged(real, way)):
                 os.unlink(_staged(real, way))
-    # A file edited since stays, and may refer to the files that came with it, so those stay too.
-    _write(workspace, [edit for edit in inverse if whole or edit.after is not None], "old")
-    for edit in edits:
-        if edit.before is None:
-            _remove_empty(workspace, workspace.locate(edit.path))
-    if whole:
-        local.forget(workspace, "pending")
-    else:
-        history.file_away(workspace, local.place(workspace, "pending"), keep=True)
+    return inverse, whole

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from squadmem.changes import secrets
 from squadmem.errors import SquadmemError, UnreadableError
 from squadmem.markdown.document import decode
+from squadmem.model import MAX_FILE
 from squadmem.workspace.reader import Reader
-from squadmem.workspace.root import MAX_FILE, Workspace
+from squadmem.workspace.root import Workspace
 
 
 class Edit(NamedTuple):
@@ -33,6 +35,13 @@ class ChangeSet(NamedTuple):
     typed: Mapping[str, str] = {}  # New text by the field it came from, to be checked for credentials.
     keep: bool = False  # It replaces text unasked, so the history never drops it.
     routine: bool = False  # It only recomputes generated text, so the history does not list it.
+    remembered: Mapping[str, object] = {}  # Local JSON files to save once it is applied, by name.
+
+    def refuse_secrets(self) -> None:
+        """A credential that the files hold already blocks no later write."""
+        if any(any(secrets.find(text)) for text in self.typed.values()):
+            held = "\n".join((edit.before or b"").decode(errors="replace") for edit in self.edits)
+            secrets.refuse(self.typed, dict.fromkeys(self.typed, held.replace("\0", "")))
 
     def diff(self) -> str:
         return "".join(f"{line}\n" for edit in self.edits for line in edit.diff())
@@ -45,11 +54,13 @@ class Planner:
         self.workspace = workspace
         self.notices: list[str] = []
         self.typed: dict[str, str] = {}
-        self.keep = False
+        self.keep = self.routine = False
+        self.remembered: dict[str, object] = {}
         self.reserved: Collection[str] = ()  # Paths that no new file may take, though nothing is there.
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes | None] = {}
         self._like: dict[str, str] = {}
+        self.reader = Reader(workspace)  # The workspace with the planned edits in.
 
     def read_bytes(self, path: str) -> bytes | None:
         if path not in self._after:
@@ -59,9 +70,6 @@ class Planner:
     def read(self, path: str) -> str:
         return decode(self.read_bytes(path), path).text
 
-    def reader(self) -> Reader:
-        return Reader(self.workspace, dict(self._after))
-
     def put(self, path: str, data: bytes | None, like: str = "") -> None:
         """Set a file's bytes, or remove it."""
         if data is not None and len(data) > MAX_FILE:
@@ -70,6 +78,7 @@ class Planner:
             )
         self.read_bytes(path)
         self._after[path], self._like[path] = data, like
+        self.reader.plan(path, data)
 
     def write(self, path: str, text: str) -> None:
         """Set a file's text, keeping its encoding and line ends."""
@@ -83,6 +92,10 @@ class Planner:
             path = f"{stem}{separator}{number}{extension}"
         return path
 
+    def seen(self) -> list[str]:
+        """The files that have been read or written through it."""
+        return list(self._before)
+
     def changed(self) -> list[str]:
         return [path for path, data in self._after.items() if data != self._before[path]]
 
@@ -91,7 +104,7 @@ class Planner:
             Edit(path, self._before[path], self._after[path], self._like[path]) for path in self.changed()
         )
 
-    def done(self, title: str, routine: bool = False) -> ChangeSet:
-        return ChangeSet(
-            title, self.edits(), tuple(self.notices), self.typed, self.keep, routine and not self.keep
-        )
+    def done(self, title: str) -> ChangeSet:
+        routine = self.routine and not self.keep
+        notices = tuple(dict.fromkeys(self.notices))
+        return ChangeSet(title, self.edits(), notices, self.typed, self.keep, routine, self.remembered)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from squadmem.changes.changeset import ChangeSet, Edit
 from squadmem.errors import SquadmemError
+from squadmem.model import Who
 from squadmem.workspace import local
 from squadmem.workspace.root import LOCAL, Workspace
 
@@ -29,6 +30,7 @@ class Record(NamedTuple):
     actor: str
     paths: tuple[str, ...]
     kept: bool
+    session: str
 
 
 def _shared(a: bytes, b: bytes) -> int:
@@ -40,7 +42,7 @@ def _shared(a: bytes, b: bytes) -> int:
     return low
 
 
-def encode(change: ChangeSet, actor: str) -> bytes:
+def encode(change: ChangeSet, who: Who) -> bytes:
     files, blobs = [], []
     for edit in change.edits:
         before, after = edit.before or b"", edit.after or b""
@@ -55,7 +57,8 @@ def encode(change: ChangeSet, actor: str) -> bytes:
         "format": FORMAT,
         "when": when,
         "title": change.title,
-        "actor": actor,
+        "actor": who.actor,
+        "session": who.session,
         "routine": change.routine,
         "files": files,
     }
@@ -100,13 +103,16 @@ def records(workspace: Workspace, limit: int | None = None) -> list[Record]:
         try:
             with open(workspace.locate(f"{LOCAL}/{name}"), "rb") as file:
                 head = _head(file.readline(1 << 26))
-            when, paths = (
-                dt.datetime.fromisoformat(head["when"]).astimezone(),
-                tuple(str(file[0]) for file in head["files"]),
+            record = Record(
+                number,
+                when=dt.datetime.fromisoformat(head["when"]).astimezone(),
+                title=str(head["title"]),
+                actor=str(head["actor"]),
+                paths=tuple(str(path) for path, *_ in head["files"]),
+                kept=name.endswith(".keep"),
+                session=str(head.get("session", "")),
             )
-            found.append(
-                Record(number, when, str(head["title"]), str(head["actor"]), paths, name.endswith(".keep"))
-            )
+            found.append(record)
         except (*_DAMAGED, SquadmemError):
             continue
     return found

@@ -1,17 +1,16 @@
 """agents, hook, mcp and completion."""
 
-import datetime as dt
 import importlib.util
 import sys
 
 from squadmem.cli.console import out, say
-from squadmem.cli.options import Arguments, Parser, Run, read_input, workspace_of, write, writes
+from squadmem.cli.options import Arguments, Parser, Run, carry_out, read_input, writes
 from squadmem.errors import NO_MCP, SquadmemError, explain
 from squadmem.text import one_line
 
 
 def agents_command(parser: Parser) -> Run:
-    from squadmem.agents.install import AGENTS, plan_install
+    from squadmem.operations.wire_agents import AGENTS, WireAgents
 
     parser.add_argument("action", choices=("install", "uninstall"))
     parser.add_argument(
@@ -25,12 +24,10 @@ def agents_command(parser: Parser) -> Run:
     def run(arguments: Arguments) -> None:
         if set(arguments.agents) - set(AGENTS):
             parser.error(f"an agent is one of {', '.join(AGENTS)}")
-        workspace, install = workspace_of(arguments), arguments.action == "install"
-        write(
-            arguments,
-            workspace,
-            lambda: plan_install(workspace, arguments.agents or AGENTS[: 1 if install else None], install),
-        )
+        if arguments.action == "install":
+            carry_out(WireAgents(tuple(arguments.agents or ["claude"])), arguments)
+        else:
+            carry_out(WireAgents(tuple(arguments.agents or AGENTS), install=False), arguments)
 
     return run
 
@@ -48,12 +45,7 @@ def hook_command(parser: Parser) -> Run:
         from squadmem.agents.hooks import run_hook
 
         try:
-            text = run_hook(
-                arguments.event,
-                b"" if sys.stdin.isatty() else read_input("-"),
-                arguments.root,
-                dt.date.today(),
-            )
+            text = run_hook(arguments.event, b"" if sys.stdin.isatty() else read_input("-"), arguments.root)
         except Exception as error:  # Whatever went wrong, the agent's session goes on.
             say(f"squadmem: {one_line(explain(error))}")
             return 1
@@ -70,7 +62,7 @@ def mcp_command(parser: Parser) -> Run:
             raise SquadmemError(NO_MCP)
         from squadmem.agents.server import serve
 
-        serve(workspace_of(arguments))
+        serve(arguments.root)
 
     return run
 

@@ -1,10 +1,10 @@
 """aggregate, undo and history."""
 
-from squadmem.changes import history
 from squadmem.cli.console import out, out_diff, out_json, say
-from squadmem.cli.options import Arguments, Parser, Run, positive, reports, workspace_of, write, writes
-from squadmem.l1 import plan_aggregate
-from squadmem.sessions.undo import plan_undo
+from squadmem.cli.options import Arguments, Parser, Run, carry_out, positive, reports, store_of, writes
+from squadmem.operations.aggregate import Aggregate
+from squadmem.operations.undo import Undo
+from squadmem.store.changes import Record
 from squadmem.text import plural
 
 
@@ -15,74 +15,54 @@ def aggregate_command(parser: Parser) -> Run:
     writes(parser)
 
     def run(arguments: Arguments) -> int:
-        workspace = workspace_of(arguments)
-        if arguments.check:
-            stale = [
-                f"{edit.path} is out of date. Run `squadmem aggregate`."
-                for edit in plan_aggregate(workspace).edits
-            ]
-            say(*stale or ["Every L1 is up to date."])
-            return int(bool(stale))
-        write(arguments, workspace, lambda: plan_aggregate(workspace))
-        return 0
+        if not arguments.check:
+            carry_out(Aggregate(), arguments)
+            return 0
+        stale = store_of(arguments).preview(Aggregate()).edits
+        for edit in stale:
+            say(f"{edit.path} is out of date. Run `squadmem aggregate`.")
+        if not stale:
+            say("Every L1 is up to date.")
+        return 1 if stale else 0
 
     return run
+
+
+def _number(parser: Parser, purpose: str) -> None:
+    parser.add_argument("number", nargs="?", type=positive, metavar="N", help=purpose)
 
 
 def undo_command(parser: Parser) -> Run:
-    parser.add_argument(
-        "number",
-        nargs="?",
-        type=positive,
-        metavar="N",
-        help="from `history` (default: the last change, even an undo)",
-    )
+    _number(parser, "from `history` (default: the last change, even an undo)")
     writes(parser)
-
-    def run(arguments: Arguments) -> None:
-        workspace = workspace_of(arguments)
-        write(arguments, workspace, lambda: plan_undo(workspace, arguments.number))
-
-    return run
+    return lambda arguments: carry_out(Undo(arguments.number), arguments)
 
 
 def history_command(parser: Parser) -> Run:
-    parser.add_argument(
-        "number",
-        nargs="?",
-        type=positive,
-        metavar="N",
-        help="print that change's diff, with the text it replaced",
-    )
+    _number(parser, "print that change's diff, with the text it replaced")
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        workspace = workspace_of(arguments)
-        if arguments.number:
-            number, change = history.change_set(workspace, arguments.number)
-            if arguments.json:
-                out_json({"number": number, "title": change.title, "diff": change.diff()})
-            else:
-                out_diff(change.diff())
+        changes = store_of(arguments).changes
+        if arguments.number and arguments.json:
+            change = changes.numbered(arguments.number)
+            out_json({"number": arguments.number, "title": change.title, "diff": change.diff()})
+        elif arguments.number:
+            out_diff(changes.numbered(arguments.number).diff())
         elif arguments.json:
-            out_json(
-                [
-                    record._asdict() | {"when": record.when.isoformat()}
-                    for record in history.records(workspace)
-                ]
-            )
+            out_json([record._asdict() | {"when": record.when.isoformat()} for record in changes.records()])
         else:
-            records = history.records(workspace)
-            say(*([] if records else ["squadmem has changed nothing here yet."]))
-            for record in records:
-                facts = (
-                    f"{plural(len(record.paths), 'file')}, by {record.actor}{', kept for good' * record.kept}"
-                )
-                out(
-                    (f"{record.number:4}  ", "cyan"),
-                    (f"{record.when:%Y-%m-%d %H:%M}  ", "dim"),
-                    record.title,
-                    (f"  ({facts})", "dim"),
-                )
+            _print_records(changes.records())
 
     return run
+
+
+def _print_records(records: list[Record]) -> None:
+    if not records:
+        say("squadmem has changed nothing here yet.")
+    for record in records:
+        facts = f"{plural(len(record.paths), 'file')}, by {record.actor}"
+        if record.kept:
+            facts += ", kept for good"
+        when = f"{record.when:%Y-%m-%d %H:%M}  "
+        out((f"{record.number:4}  ", "cyan"), (when, "dim"), record.title, (f"  ({facts})", "dim"))

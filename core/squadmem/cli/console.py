@@ -33,10 +33,10 @@ def out_lines(text: str, styles: Iterable[tuple[str, str]]) -> None:
     """A text whose lines take the style of the first prefix that they start with."""
     text = text.removesuffix("\n")
     if not colourful():
-        return out(text)
+        out(text)
+        return
     for line in text.split("\n"):
         out((line, next((style for prefix, style in styles if line.startswith(prefix)), "")))
-    return None
 
 
 def out_markdown(text: str) -> None:

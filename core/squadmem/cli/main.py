@@ -11,8 +11,8 @@ from typing import Any
 
 from squadmem import __version__
 from squadmem.cli.console import say
-from squadmem.errors import SecretError, SquadmemError, explain
-from squadmem.workspace.encoding import use_utf8
+from squadmem.encoding import use_utf8
+from squadmem.errors import SecretError, SquadmemError, UsageError, explain
 
 # Each command's module, what it does, and an example. The module has a function of the command's name,
 # which adds its arguments to a parser and returns what runs it.
@@ -117,6 +117,24 @@ def build_parser(names: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
+def _command_in(words: list[str]) -> str:
+    """The first word that is neither an option nor the value of --root."""
+    for before, word in zip(["", *words], words, strict=False):
+        if not word.startswith("-") and before != "--root":
+            return ALIASES.get(word, word)
+    return ""
+
+
+def _run(name: str, words: list[str]) -> int:
+    if name == "lookup":
+        # `-word` excludes a word, and the space keeps argparse from taking it for an option.
+        words = [f" {word}" if re.match(r"-(?!h$)[^-]", word) else word for word in words]
+    arguments = build_parser([name] if name in COMMANDS else []).parse_args(words)
+    code: int = arguments.run(arguments) or 0
+    sys.stdout.flush()
+    return code
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     use_utf8()
     gc.set_threshold(100_000)  # Commands make many objects and almost no cycles.
@@ -125,18 +143,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         argcomplete.autocomplete(build_parser(list(COMMANDS)), always_complete_options=False)
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
-    at = next(
-        (n for n, word in enumerate(words) if not word.startswith("-") and words[n - 1 : n] != ["--root"]),
-        None,
-    )
-    name = "" if at is None else ALIASES.get(words[at], words[at])
-    if name == "lookup":
-        # `-word` excludes a word, and the space keeps argparse from taking it for an option.
-        words = [f" {word}" if re.match(r"-(?!h$)[^-]", word) else word for word in words]
+    name = _command_in(words)
     try:
-        arguments = build_parser([name] if name in COMMANDS else []).parse_args(words)
-        code: int = arguments.run(arguments) or 0
-        sys.stdout.flush()
+        return _run(name, words)
     except SystemExit as leaving:
         code = int(leaving.code or 0)
         return min(code, 1) if name == "hook" else code  # An agent gives 2 a meaning of its own.
@@ -148,5 +157,4 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (SquadmemError, OSError) as error:
         override = " If it is safe to share, pass --allow-secrets." if isinstance(error, SecretError) else ""
         say(f"squadmem: {explain(error)}{override}")
-        return 1
-    return code
+        return 2 if isinstance(error, UsageError) else 1

@@ -1,4 +1,4 @@
-"""The options that commands share, and what each sets in motion."""
+"""The options that commands share, and the store that they work on."""
 
 import argparse
 import contextlib
@@ -6,26 +6,27 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from squadmem.cli.console import out_diff, say
+from squadmem.cli.console import out_diff, progress_bar, say
 from squadmem.errors import SquadmemError
-from squadmem.workspace.root import LOCAL, MAX_FILE, Workspace, find_workspace
+from squadmem.model import MAX_FILE, Who, agent_session
+from squadmem.store import Store
 
 if TYPE_CHECKING:
-    from squadmem.changes.changeset import ChangeSet
+    from squadmem.store.changes import Operation
 
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
 Run = Callable[[Arguments], int | None]
-ACTOR = "command line"
 
 
-def workspace_of(arguments: Arguments) -> Workspace:
-    workspace = find_workspace(arguments.root)
-    if workspace.exists(f"{LOCAL}/pending"):
-        from squadmem.changes.apply import recover
+def caller(session: str | None = None) -> Who:
+    """A person, or the agent whose shell this is."""
+    session = session or agent_session()
+    return Who("agent (command line)" if session else "command line", session)
 
-        recover(workspace)
-    return workspace
+
+def store_of(arguments: Arguments, who: Who | None = None) -> Store:
+    return Store.find(arguments.root, who or caller(), progress=progress_bar)
 
 
 def positive(text: str) -> int:
@@ -46,6 +47,16 @@ def writes(parser: Parser, text: bool = False) -> None:
         )
 
 
+def refuse_beside(parser: Parser, arguments: Arguments, option: str, *others: str) -> None:
+    """An option that would be ignored is an error."""
+
+    def given(name: str) -> bool:
+        return bool(getattr(arguments, name.removeprefix("--").replace("-", "_")))
+
+    if given(option) and (other := next(filter(given, others), None)):
+        parser.error(f"{other} does not apply with {option}; leave one out")
+
+
 def squad_argument(
     parser: Parser,
     name: str,
@@ -53,11 +64,9 @@ def squad_argument(
     **options: Any,
 ) -> None:
     def names(prefix: str, parsed_args: Arguments, **_: object) -> list[str]:
-        from squadmem.workspace.tree import squads
-
         with contextlib.suppress(SquadmemError):
-            found = [squad.name for squad in squads(find_workspace(parsed_args.root))]
-            return found + [name.rpartition("/")[2] for name in found if prefix]
+            found = [squad.name for squad in store_of(parsed_args).browse.tree().squads]
+            return found + [name.rpartition("/")[2] for name in found] if prefix else found
         return []
 
     action = parser.add_argument(name, metavar="SQUAD", help=purpose, **options)
@@ -75,30 +84,29 @@ def read_input(source: str) -> bytes:
 
 def json_input(source: str | None, flags: dict[str, object]) -> object:
     """The JSON of `--from`, with the flags that were given added."""
-    from squadmem.changes.request import load
+    from squadmem import codec
 
     given = {key: value for key, value in flags.items() if value is not None}
-    loaded = load(read_input(source), "The input" if source == "-" else source) if source else {}
-    if both := [key for key in given if isinstance(loaded, dict) and key in loaded]:
+    if not source:
+        return given
+    loaded = codec.parse(read_input(source), "The input" if source == "-" else source)
+    if not isinstance(loaded, dict):
+        return loaded
+    if both := [key for key in given if key in loaded]:
         raise SquadmemError(f"{both[0]!r} is given both in the JSON and as an option. Give it once.")
-    return loaded | given if isinstance(loaded, dict) else loaded
+    return loaded | given
 
 
-def write(arguments: Arguments, workspace: Workspace, plan: Callable[[], "ChangeSet"]) -> None:
-    """Apply a plan, or with --dry-run print its diff."""
-    from squadmem.changes import secrets
-    from squadmem.changes.apply import commit
-
-    allow = getattr(arguments, "allow_secrets", False)
+def carry_out(operation: "Operation", arguments: Arguments, store: Store | None = None) -> None:
+    """Apply it and say what changed, or with --dry-run print its diff."""
+    store, allow_secrets = store or store_of(arguments), getattr(arguments, "allow_secrets", False)
     if arguments.dry_run:
-        change = plan()
-        secrets.refuse({} if allow else change.typed)
+        change = store.preview(operation, allow_secrets)
         if change.edits:
             out_diff(change.diff())
         say(*change.notices, "Dry run: nothing was written." if change.edits else "Nothing to change.")
-    else:
-        applied = commit(workspace, plan, ACTOR, allow)
-        say(
-            applied.summary(),
-            *([f"Take it back with `squadmem undo {applied.number}`."] if applied.number else []),
-        )
+        return
+    applied = store.apply(operation, allow_secrets)
+    say(applied.summary())
+    if applied.number:
+        say(f"Take it back with `squadmem undo {applied.number}`.")

@@ -1,29 +1,28 @@
 """plan new, list, resume, checkpoint, export and import."""
 
 import argparse
-import datetime as dt
 from collections.abc import Callable
-from pathlib import Path
 
 from squadmem.cli.console import out, out_json, out_markdown, say
 from squadmem.cli.options import (
     Arguments,
     Parser,
     Run,
+    caller,
+    carry_out,
     json_input,
     positive,
     read_input,
     reports,
     squad_argument,
-    workspace_of,
-    write,
+    store_of,
     writes,
 )
-from squadmem.errors import NoWorkspaceError, SquadmemError
-from squadmem.plans import checkpoint, resume, suite, transfer
+from squadmem.errors import NoWorkspaceError
+from squadmem.store import Store
 from squadmem.text import one_line
-from squadmem.workspace import git, local
-from squadmem.workspace.root import Workspace
+
+_TEXT_FIELDS = ("phase", "task", "task_status", "next_action", "blockers", "watch_items")
 
 
 def plan_command(parser: Parser) -> Run:
@@ -43,14 +42,16 @@ def plan_command(parser: Parser) -> Run:
     return lambda arguments: arguments.action(arguments)
 
 
-def _any_project(arguments: Arguments) -> Workspace:
+def _any_project(arguments: Arguments) -> Store:
     """A plan needs no workspace: the project's own folder becomes one."""
     try:
-        return workspace_of(arguments)
+        return store_of(arguments)
     except NoWorkspaceError:
         if arguments.root:
             raise
-        return Workspace(git.top(Path.cwd()) or Path.cwd())
+        from squadmem.store.git import project_folder
+
+        return Store.at(project_folder(), caller())
 
 
 def _name(parser: Parser) -> None:
@@ -74,14 +75,10 @@ def _new(parser: Parser) -> Run:
     _sharing(parser)
 
     def run(arguments: Arguments) -> None:
-        workspace, today = _any_project(arguments), dt.date.today()
-        write(
-            arguments,
-            workspace,
-            lambda: suite.plan_new(
-                workspace, arguments.name, arguments.phase, today, arguments.squad, arguments.shared
-            ),
-        )
+        from squadmem.operations.new_plan import NewPlan
+
+        operation = NewPlan(arguments.name, tuple(arguments.phase), arguments.squad or "", arguments.shared)
+        carry_out(operation, arguments, _any_project(arguments))
 
     return run
 
@@ -91,19 +88,16 @@ def _list(parser: Parser) -> Run:
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        found = suite.suites(_any_project(arguments))
-        say(
-            *(one.problem for one in found if one.problem),
-            *([] if found else ["There is no plan yet. Make one with `squadmem plan new`."]),
-        )
+        suites = _any_project(arguments).plans.all()
+        say(*(suite.problem for suite in suites if suite.problem))
+        if not suites:
+            say("There is no plan yet. Make one with `squadmem plan new`.")
         if arguments.json:
-            out_json([one.fields() for one in found])
-        for one in () if arguments.json else found:
-            out(
-                (one.name, "bold"),
-                (f"  {one.done}/{len(one.progress.phases)}  ", "cyan"),
-                one_line(one.progress.fields["next_action"]),
-            )
+            out_json([suite.fields() for suite in suites])
+            return
+        for suite in suites:
+            done = f"  {suite.done}/{len(suite.progress.phases)}  "
+            out((suite.name, "bold"), (done, "cyan"), one_line(suite.progress.fields["next_action"]))
 
     return run
 
@@ -117,11 +111,11 @@ def _resume(parser: Parser) -> Run:
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        workspace = workspace_of(arguments)
-        found = suite.find_suite(workspace, arguments.name)
-        text = resume.resume(workspace, found, arguments.budget)
+        plans = store_of(arguments).plans
+        text = plans.cold_start(arguments.name, arguments.budget)
         if arguments.json:
-            out_json(found.fields() | {"faults": resume.faults(workspace, found), "text": text})
+            suite = plans.named(arguments.name)
+            out_json(suite.fields() | {"faults": plans.faults(suite), "text": text})
         else:
             out_markdown(text)
 
@@ -134,7 +128,7 @@ def _checkpoint(parser: Parser) -> Run:
     parser.add_argument(
         "--from", dest="source", metavar="FILE", help="the checkpoint as JSON; - reads standard input"
     )
-    for key in checkpoint.TEXT_KEYS:
+    for key in _TEXT_FIELDS:
         parser.add_argument("--" + key.replace("_", "-"), metavar="TEXT")
     parser.add_argument(
         "--convention", dest="conventions", action="append", metavar="TEXT", help="repeat; replaces the list"
@@ -160,12 +154,12 @@ def _checkpoint(parser: Parser) -> Run:
     writes(parser, text=True)
 
     def run(arguments: Arguments) -> None:
-        workspace = workspace_of(arguments)
-        values = json_input(arguments.source, {key: getattr(arguments, key) for key in checkpoint.KEYS})
-        write(
-            arguments,
-            workspace,
-            lambda: checkpoint.plan_checkpoint(workspace, arguments.name, values, dt.date.today()),
+        from squadmem import codec
+        from squadmem.operations.checkpoint import Checkpoint, Standpoint
+
+        values = json_input(arguments.source, {key: getattr(arguments, key) for key in Standpoint._fields})
+        carry_out(
+            Checkpoint(arguments.name or "", codec.load(Standpoint, values, "the checkpoint")), arguments
         )
 
     return run
@@ -178,13 +172,7 @@ def _export(parser: Parser) -> Run:
     writes(parser)
 
     def run(arguments: Arguments) -> None:
-        workspace = workspace_of(arguments)
-        found = suite.find_suite(workspace, arguments.name)
-        file, data = Path(arguments.file or f"{found.name}.zip"), transfer.export(workspace, found)
-        if file.exists():
-            raise SquadmemError(f"{file} exists already. Remove it, or name another file.")
-        if not arguments.dry_run:
-            local.write_new(str(file), data)
+        file = store_of(arguments).plans.export(arguments.name, arguments.file, arguments.dry_run)
         say(
             f"{'Would write' if arguments.dry_run else 'Wrote'} {file}. "
             f"On the other machine: squadmem plan import {file.name}"
@@ -200,11 +188,9 @@ def _import(parser: Parser) -> Run:
     _sharing(parser)
 
     def run(arguments: Arguments) -> None:
-        workspace, data = _any_project(arguments), read_input(arguments.file)
-        write(
-            arguments,
-            workspace,
-            lambda: transfer.plan_import(workspace, data, arguments.name, arguments.shared),
-        )
+        from squadmem.operations.import_plan import ImportPlan
+
+        operation = ImportPlan(read_input(arguments.file), arguments.name or "", arguments.shared)
+        carry_out(operation, arguments, _any_project(arguments))
 
     return run

@@ -1,13 +1,8 @@
 """log and show."""
 
-import datetime as dt
-
-from squadmem import usage
 from squadmem.cli.console import out, out_json, out_markdown, say
-from squadmem.cli.options import Arguments, Parser, Run, positive, reports, squad_argument, workspace_of
+from squadmem.cli.options import Arguments, Parser, Run, positive, reports, squad_argument, store_of
 from squadmem.model import LEDGER_KINDS
-from squadmem.workspace.reader import Reader, successors
-from squadmem.workspace.tree import find_squad, squads
 
 
 def log_command(parser: Parser) -> Run:
@@ -17,21 +12,17 @@ def log_command(parser: Parser) -> Run:
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        workspace = workspace_of(arguments)
-        reader = Reader(workspace)
-        owners = [find_squad(workspace, arguments.squad)] if arguments.squad else squads(workspace)
-        entries = reader.entries(owners, *dict.fromkeys(arguments.kind or LEDGER_KINDS))
-        replaced = successors(entries)
-        say(*reader.problems())
+        kinds = list(dict.fromkeys(arguments.kind or LEDGER_KINDS))
+        entries, doubts = store_of(arguments).log(arguments.squad, kinds)
+        say(*doubts)
         if arguments.json:
-            out_json([entry.fields() | {"body": entry.body} for entry in entries[: arguments.limit]])
+            out_json([entry.fields() for entry in entries[: arguments.limit]])
             return
-        for entry in entries[: arguments.limit]:
-            mark = " (superseded)" if entry.id in replaced else ""
+        for entry, superseded_by, *_ in entries[: arguments.limit]:
             out(
                 (f"{entry.date or 'undated'!s:10}  {entry.kind:8}  ", "cyan"),
                 (entry.title, "bold"),
-                (mark, "yellow"),
+                (" (superseded)" if superseded_by else "", "yellow"),
                 (f"\n{'':22}{entry.id}", "dim"),
             )
 
@@ -45,14 +36,11 @@ def show_command(parser: Parser) -> Run:
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        reader = Reader(workspace_of(arguments))
-        memory = reader.memory(arguments.id)
-        usage.count(reader.workspace, [] if arguments.no_count else [memory], dt.date.today())
-        if original := reader.original(memory):
-            memory = original if arguments.original else memory
-            say(*([] if arguments.original else ["This note is shortened. --original prints its full text."]))
+        shown = store_of(arguments).show(arguments.id, count=not arguments.no_count)
+        memory, notices = shown.read(arguments.original, "--original prints its full text.")
+        say(*notices)
         if arguments.json:
-            out_json(memory.fields() | {"body": memory.body})
+            out_json(shown._replace(memory=memory).fields())
         else:
             out_markdown(memory.markdown())
 

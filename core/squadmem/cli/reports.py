@@ -1,11 +1,8 @@
 """health and check."""
 
-import datetime as dt
-
-from squadmem.cli.console import out, out_json, progress_bar, say
-from squadmem.cli.options import Arguments, Parser, Run, reports, workspace_of
-from squadmem.health import Finding, check, health
-from squadmem.search.index import Index
+from squadmem.cli.console import out, out_json, say
+from squadmem.cli.options import Arguments, Parser, Run, reports, store_of
+from squadmem.store.health import Finding
 
 _MOST_LISTED = 10
 
@@ -21,9 +18,7 @@ def health_command(parser: Parser) -> Run:
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        index = Index(workspace_of(arguments))
-        index.refresh(progress_bar)
-        report = health(index, dt.date.today())
+        report = store_of(arguments).health.report()
         if arguments.json:
             out_json(report.fields())
             return
@@ -45,15 +40,15 @@ def check_command(parser: Parser) -> Run:
     reports(parser)
 
     def run(arguments: Arguments) -> int:
-        problems = check(Index(workspace_of(arguments)))
+        problems, unwritten = store_of(arguments).health.check()
         if arguments.json:
             out_json([problem._asdict() for problem in problems])
-        elif not problems:
+        else:
+            for path, line, cause, remedy in problems:
+                out((f"{path}:{line}: ", "bold"), (f"{cause}. ", "yellow"), remedy)
+        say(*unwritten)
+        if not problems and not arguments.json:
             say("Every file reads cleanly.")
-        for problem in () if arguments.json else problems:
-            out(
-                (f"{problem.path}:{problem.line}: ", "bold"), (f"{problem.cause}. ", "yellow"), problem.remedy
-            )
-        return int(bool(problems))
+        return 1 if problems else 0
 
     return run

@@ -1,20 +1,14 @@
 """lookup."""
 
-import datetime as dt
 import sys
 from pathlib import Path
 
-from squadmem import usage
-from squadmem.cli.console import Span, out, out_json, progress_bar, say
-from squadmem.cli.options import Arguments, Parser, Run, positive, reports, squad_argument, workspace_of
+from squadmem.cli.console import Span, out, out_json, say
+from squadmem.cli.options import Arguments, Parser, Run, caller, positive, reports, squad_argument, store_of
 from squadmem.errors import SquadmemError
-from squadmem.model import KINDS
-from squadmem.search import query
-from squadmem.search.index import Index
-from squadmem.search.lookup import Hit, lookup
-from squadmem.search.rank import Marks
+from squadmem.model import KINDS, Hit, Marks
+from squadmem.store import Store
 from squadmem.text import stretches
-from squadmem.workspace.tree import find_squad, squad_at
 
 
 def lookup_command(parser: Parser) -> Run:
@@ -40,51 +34,44 @@ def lookup_command(parser: Parser) -> Run:
     def run(arguments: Arguments) -> int:
         if not (arguments.words or arguments.stdin or arguments.kind or arguments.squad or arguments.since):
             parser.error("give a query")
-        since = query.since_date(arguments.since) if arguments.since else None
-        if arguments.since and not since:
-            parser.error("--since takes a date such as 2026-05-26, 2026-05 or 2026")
-        workspace, today = workspace_of(arguments), dt.date.today()
-        within = (find_squad(workspace, arguments.squad).name,) if arguments.squad else ()
-        index, here = Index(workspace), squad_at(workspace, Path.cwd())
-
-        def answer(text: str) -> None:
-            asked = query.parse(text, date_order=workspace.settings.date_order)
-            asked = asked._replace(
-                kinds=tuple(arguments.kind) or asked.kinds,
-                squads=within or asked.squads,
-                since=since or asked.since,
-            )
-            results = lookup(index, asked, arguments.limit, today, here and here.name, arguments.archive)
-            usage.count(workspace, [] if arguments.no_count else [hit.memory for hit in results.hits], today)
-            say(
-                *results.remarks,
-                *(["Nothing matches."] if not (results.hits or arguments.json) else []),
-            )
-            if arguments.json:
-                out_json([hit.fields() for hit in results.hits])
-            for hit in () if arguments.json else results.hits:
-                _print(hit)
-
-        if not arguments.stdin:
-            index.refresh(progress_bar)
-            answer(" ".join(arguments.words))
-            return 0
-        from squadmem.search.watched import WatchedIndex
-
-        failed = False
-        with WatchedIndex(index) as live:
-            for line in sys.stdin.buffer:
-                live.catch_up()
-                try:
-                    answer(line.decode("utf-8-sig", "replace").strip())
-                except SquadmemError as error:  # The other lines still get their answers, in step.
-                    failed = True
-                    say(f"squadmem: {error}")
-                    out("[]" if arguments.json else "")
-                sys.stdout.flush()
-        return failed
+        if arguments.stdin and arguments.words:
+            parser.error("--stdin takes its queries from standard input; leave the query out")
+        if arguments.stdin:
+            return _answer_each_line(arguments)
+        _answer(store_of(arguments), " ".join(arguments.words), arguments)
+        return 0
 
     return run
+
+
+def _answer(store: Store, text: str, arguments: Arguments) -> None:
+    asked = store.query(text, arguments.kind, arguments.squad or "", arguments.since or "")
+    near = store.squad_at(Path.cwd())
+    results = store.lookup(asked, arguments.limit, arguments.archive, near, count=not arguments.no_count)
+    say(*results.remarks)
+    if arguments.json:
+        out_json([hit.fields() for hit in results.hits])
+        return
+    if not results.hits:
+        say("Nothing matches.")
+    for hit in results.hits:
+        _print(hit)
+
+
+def _answer_each_line(arguments: Arguments) -> int:
+    from squadmem.store.watched import WatchedStore
+
+    failed = False
+    with WatchedStore.find(arguments.root, caller()) as store:
+        for line in sys.stdin.buffer:
+            try:
+                _answer(store, line.decode("utf-8-sig", "replace").strip(), arguments)
+            except SquadmemError as error:  # The other lines still get their answers, in step.
+                failed = True
+                say(f"squadmem: {error}")
+                out("[]" if arguments.json else "")
+            sys.stdout.flush()
+    return 1 if failed else 0
 
 
 def _marked(text: str, marks: Marks, style: str) -> list[Span]:

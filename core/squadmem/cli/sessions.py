@@ -1,20 +1,18 @@
 """open, close and add."""
 
-import datetime as dt
-
 from squadmem.cli.console import out_json, out_markdown, say
 from squadmem.cli.options import (
-    ACTOR,
     Arguments,
     Parser,
     Run,
+    caller,
+    carry_out,
     json_input,
     positive,
     read_input,
     reports,
     squad_argument,
-    workspace_of,
-    write,
+    store_of,
     writes,
 )
 from squadmem.markdown.document import decode
@@ -29,17 +27,16 @@ def open_command(parser: Parser) -> Run:
         "--budget", type=positive, metavar="CHARS", help="the most characters to print (default: 40000)"
     )
     parser.add_argument(
-        "--session", metavar="ID", help="the agent session that opens it (default: the newest running one)"
+        "--session",
+        metavar="ID",
+        help="the agent session that opens it (default: this shell's, else the newest running one)",
     )
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        from squadmem import open_sessions
-        from squadmem.brief.opening import open_brief
-
-        workspace, today = workspace_of(arguments), dt.date.today()
-        brief = open_brief(workspace, arguments.squad, today, arguments.budget, ACTOR)
-        open_sessions.mark_open(workspace, arguments.session, brief.squad, today)
+        brief = store_of(arguments, caller(arguments.session)).sessions.open(
+            arguments.squad, arguments.budget
+        )
         say(*brief.notices)
         if arguments.json:
             out_json(brief._asdict())
@@ -73,28 +70,26 @@ def close_command(parser: Parser) -> Run:
     writes(parser, text=True)
 
     def run(arguments: Arguments) -> None:
-        from squadmem.sessions.close import plan_close
+        from squadmem import codec
+        from squadmem.operations.close import Close, Closing
 
-        flags = {
-            key: getattr(arguments, key) for key in ("journal", "status", "in_progress", "next", "stamper")
-        } | {
-            "problems": arguments.problem,
-            "decisions": arguments.decision
-            and [{"title": title, "why": why} for title, why in arguments.decision],
-            "gotchas": arguments.gotcha
-            and [{"title": title, "detail": detail} for title, detail in arguments.gotcha],
-        }
-        values = json_input(arguments.source, flags)
+        values = json_input(arguments.source, _close_flags(arguments))
         if not values and not arguments.source:
             parser.error("say what to record, with --journal, --status and the like, or with --from")
-        workspace = workspace_of(arguments)
-        write(
-            arguments,
-            workspace,
-            lambda: plan_close(workspace, arguments.squad, values, dt.datetime.now().astimezone()),
-        )
+        carry_out(Close(arguments.squad or "", codec.load(Closing, values, "the close")), arguments)
 
     return run
+
+
+def _close_flags(arguments: Arguments) -> dict[str, object]:
+    """As the close's JSON has them."""
+    flags = {key: getattr(arguments, key) for key in ("journal", "status", "in_progress", "next", "stamper")}
+    flags["problems"] = arguments.problem
+    if arguments.decision:
+        flags["decisions"] = [{"title": title, "why": why} for title, why in arguments.decision]
+    if arguments.gotcha:
+        flags["gotchas"] = [{"title": title, "detail": detail} for title, detail in arguments.gotcha]
+    return flags
 
 
 def add_command(parser: Parser) -> Run:
@@ -114,24 +109,26 @@ def add_command(parser: Parser) -> Run:
     writes(parser, text=True)
 
     def run(arguments: Arguments) -> None:
-        from squadmem.sessions.record import Addition, plan_add
+        from squadmem.operations.add import Add
 
         if arguments.text and arguments.body:
             parser.error("give the text once; name the Squad with --squad")
+        if arguments.type and arguments.kind != "stamper":
+            parser.error("--type applies only to a Stamper note")
+        if arguments.category and arguments.kind != "note":
+            parser.error("--category applies only to a note")
         title, text = arguments.title, arguments.text or arguments.body or ""
         if arguments.kind == "journal" and not text:
             title, text = "", title
-        what = Addition(
+        operation = Add(
             arguments.kind,
             title,
-            decode(read_input("-"), "The input").text if text == "-" else text,
-            arguments.supersedes,
+            text=decode(read_input("-"), "The input").text if text == "-" else text,
+            squad=arguments.squad or "",
+            supersedes=arguments.supersedes,
+            category=arguments.type or arguments.category,
+            tags=tuple(arguments.tag),
         )
-        workspace, category = workspace_of(arguments), arguments.type or arguments.category
-        write(
-            arguments,
-            workspace,
-            lambda: plan_add(workspace, what, dt.date.today(), arguments.squad, category, arguments.tag),
-        )
+        carry_out(operation, arguments)
 
     return run

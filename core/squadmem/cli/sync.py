@@ -1,15 +1,13 @@
 """sync, nightly, schedule and merge-driver."""
 
-import datetime as dt
-import os
-from pathlib import Path
-
 from squadmem.cli.console import out, out_json, say
-from squadmem.cli.options import ACTOR, Arguments, Parser, Run, reports, workspace_of, writes
-from squadmem.sync import driver, schedule
-from squadmem.sync.nightly import nightly
-from squadmem.sync.repo import require_repo
-from squadmem.sync.round_trip import sync
+from squadmem.cli.options import Arguments, Parser, Run, refuse_beside, reports, store_of, writes
+from squadmem.model import Who
+from squadmem.store.git import merge_files
+
+
+def _outcome(said: object, dry_run: bool) -> str:
+    return f"Dry run, nothing changed. It would have: {said}" if dry_run else str(said)
 
 
 def sync_command(parser: Parser) -> Run:
@@ -22,14 +20,15 @@ def sync_command(parser: Parser) -> Run:
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        workspace = workspace_of(arguments)
+        refuse_beside(parser, arguments, "--setup", "--json", "--allow-secrets")
+        git = store_of(arguments).git
         if arguments.setup:
-            if not arguments.dry_run:
-                driver.set_up(require_repo(workspace))
-            say(f"{'Dry run: ' * arguments.dry_run}git merges ledgers and STATE by meaning in this clone.")
+            git.set_up_driver(arguments.dry_run)
+            verb = "Dry run: git would merge" if arguments.dry_run else "git merges"
+            say(f"{verb} ledgers and STATE by meaning in this clone.")
             return
-        report = sync(workspace, dt.date.today(), ACTOR, arguments.allow_secrets, arguments.dry_run)
-        say(*report.notices, f"{'Dry run, nothing changed. It would have: ' * arguments.dry_run}{report}")
+        report = git.sync(arguments.allow_secrets, arguments.dry_run)
+        say(*report.notices, _outcome(report, arguments.dry_run))
         if arguments.json:
             out_json(report._asdict())
 
@@ -41,11 +40,8 @@ def nightly_command(parser: Parser) -> Run:
     writes(parser)
 
     def run(arguments: Arguments) -> None:
-        # On stdout, which the cron line discards: cron then mails failures only.
-        said = nightly(
-            workspace_of(arguments), dt.datetime.now().astimezone(), arguments.decay, arguments.dry_run
-        )
-        out(f"{'Dry run, nothing changed. It would have: ' * arguments.dry_run}{said}")
+        said = store_of(arguments, Who("nightly")).git.nightly(arguments.decay, arguments.dry_run)
+        out(_outcome(said, arguments.dry_run))  # The cron line discards stdout, so cron mails failures only.
 
     return run
 
@@ -57,24 +53,17 @@ def schedule_command(parser: Parser) -> Run:
     writes(parser)
 
     def run(arguments: Arguments) -> None:
-        workspace, now = workspace_of(arguments), dt.datetime.now().astimezone()
+        git = store_of(arguments).git
         if not (arguments.install or arguments.remove):
-            out(
-                (schedule.windows_commands if os.name == "nt" else schedule.cron_block)(
-                    workspace, now
-                ).rstrip()
-            )
+            out(git.schedule().rstrip())
             return
-        block = schedule.cron_block(workspace, now) if arguments.install else ""
-        crontab = schedule.edit_crontab(workspace, block, arguments.dry_run)
+        crontab = git.edit_crontab(arguments.install, arguments.dry_run)
         if arguments.dry_run:
             out(crontab.rstrip())
+        elif arguments.install:
+            say("Installed: nightly at 03:00, and decay on Mondays at 02:00.")
         else:
-            say(
-                "Installed: nightly at 03:00, and decay on Mondays at 02:00."
-                if block
-                else "This workspace is not in your crontab now."
-            )
+            say("This workspace is not in your crontab now.")
 
     return run
 
@@ -82,8 +71,4 @@ def schedule_command(parser: Parser) -> Run:
 def merge_driver_command(parser: Parser) -> Run:
     for name in ("base", "ours", "theirs", "path"):
         parser.add_argument(name, metavar=name.upper())
-
-    def run(arguments: Arguments) -> None:
-        driver.drive(Path(arguments.base), Path(arguments.ours), Path(arguments.theirs), arguments.path)
-
-    return run
+    return lambda arguments: merge_files(arguments.base, arguments.ours, arguments.theirs, arguments.path)

@@ -1,17 +1,17 @@
 """Where every memory stands on the curve, and where a preset would take it. It reads only the index."""
 
 import datetime as dt
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 from typing import NamedTuple
 
 from squadmem import usage
-from squadmem.decay import curve, shorten
+from squadmem.decay import curve
 from squadmem.model import STAGES
 from squadmem.search import catalogue
+from squadmem.search.catalogue import NoteRow
 from squadmem.search.index import Index
+from squadmem.workspace.layout import is_active_note, is_archived
 from squadmem.workspace.settings import Preset
 
 _ARCHIVED = STAGES.index("archived")
@@ -71,84 +71,70 @@ class Outcome(NamedTuple):
 
 
 def outcome(notes: Iterable[Standing], preset: Preset, ahead: int = 0) -> Outcome:
-    moves, stages, moving, saved = [0] * 4, [0] * 4, 0, 0
+    moves, stages = [0] * len(STAGES), [0] * len(STAGES)
+    moving = saved = 0
     for note in notes:
         start, end = note.move(preset, ahead)
         stages[end] += 1
         moves[end if start != end else 0] += 1
         if start != end:
             moving += 1
-            saved += note.size - note.sizes[end] if note.sizes else 0
+            if note.sizes:
+                saved += note.size - note.sizes[end]
     return Outcome(dict(zip(("kept", *STAGES[1:]), moves, strict=True)), stages, moving, saved)
 
 
-class NoteRow(NamedTuple):
-    """A note in `knowledge/` or `archive/`, as the index has it."""
-
-    path: str
-    title: str
-    date: str | None
-    access_count: int
-    pinned: int
-    stage: str
-    original: str
-    restored: str | None
-    edited: int
-    size: int
-    summary_size: int | None
-    oneliner_size: int | None
-
-
-def note_rows(index: Index) -> dict[str, NoteRow]:
-    return index.read(lambda db: {row[0]: NoteRow(*row) for row in db.execute("SELECT * FROM notes")})
-
-
 def archived(rows: dict[str, NoteRow]) -> list[NoteRow]:
-    """The notes that left `knowledge/`, without the originals of those that are only shortened."""
-    originals = {row.original for row in rows.values() if row.path.startswith("knowledge/")}
-    return [row for row in rows.values() if row.path.startswith("archive/") and row.path not in originals]
+    """The notes that are no longer active, without the originals of those that are only shortened."""
+    originals = {row.original for row in rows.values() if is_active_note(row.path)}
+    return [row for row in rows.values() if is_archived(row.path) and row.path not in originals]
 
 
-def notes(index: Index, today: dt.date, counts: Counter[str]) -> list[Standing]:
-    rows = note_rows(index)
-    active = [row for row in rows.values() if row.path.startswith("knowledge/")]
-    sources = {
-        row.path: rows.get(row.original, row) if row.original.startswith("archive/") else row
-        for row in active
-    }
-    sizes = _sizes(index, sources.values())
+def notes(index: Index, rows: dict[str, NoteRow], today: dt.date, counts: Counter[str]) -> list[Standing]:
+    active = [row for row in rows.values() if is_active_note(row.path)]
+    sources = [rows.get(row.original, row) if is_archived(row.original) else row for row in active]
+    sizes = _shortened_sizes(index, sources)
     # A broken header may hide `pinned`, and half a conflict makes no summary.
-    doubtful, found = {problem.path for problem in catalogue.problems(index)}, []
-    for row in active:
-        source, since = sources[row.path], max(row.date or "", row.restored or "")
-        date = dt.date.fromisoformat(row.date) if row.date else None
-        age = max(0, (today - dt.date.fromisoformat(since)).days) if since else None
-        floor = STAGES.index(source.stage)
-        lengths = (*[source.size] * (floor + 1), *sizes[source.path][floor:], 0)
-        accesses = row.access_count + counts.get(usage.key(row.path, row.date), 0)
-        original = "" if source is row else source.path
-        frozen = bool(row.edited or (row.original and not original)) or row.path in doubtful
-        stage = STAGES.index(row.stage)
-        found.append(
-            Standing(
-                row.path,
-                source.title,
-                date,
-                age,
-                accesses,
-                stage,
-                floor,
-                frozen,
-                bool(row.pinned) or row.path in doubtful,
-                row.size,
-                lengths,
-                original,
-            )
-        )
-    return found
+    doubtful = {problem.path for problem in catalogue.problems(index)}
+    return [
+        _standing(row, source, sizes[source.path], today, counts, row.path in doubtful)
+        for row, source in zip(active, sources, strict=True)
+    ]
 
 
-def _sizes(index: Index, sources: Iterable[NoteRow]) -> dict[str, tuple[int, int]]:
+def _standing(
+    row: NoteRow,
+    source: NoteRow,
+    sizes: tuple[int, int],
+    today: dt.date,
+    counts: Counter[str],
+    doubtful: bool,
+) -> Standing:
+    """`source` is the fullest text that there is of the note: its original, or the note itself."""
+    since = max(row.date or "", row.restored or "")
+    floor = STAGES.index(source.stage)
+    original = "" if source is row else source.path
+    original_is_missing = bool(row.original) and not original
+    at_each_stage: tuple[int, ...] = (source.size, *sizes, 0)
+    if floor:
+        at_each_stage = tuple(source.size if n <= floor else size for n, size in enumerate(at_each_stage))
+    return Standing(
+        row.path,
+        source.title,
+        dt.date.fromisoformat(row.date) if row.date else None,
+        age=max(0, (today - dt.date.fromisoformat(since)).days) if since else None,
+        accesses=row.access_count + counts.get(usage.key(row.path, row.date), 0),
+        stage=STAGES.index(row.stage),
+        floor=floor,
+        frozen=bool(row.edited) or original_is_missing or doubtful,
+        pinned=bool(row.pinned) or doubtful,
+        size=row.size,
+        sizes=at_each_stage,
+        original=original,
+    )
+
+
+def _shortened_sizes(index: Index, sources: Iterable[NoteRow]) -> dict[str, tuple[int, int]]:
     """The length of each note's summary and one-liner: worked out once, then kept in the index."""
     known, missing = {}, []
     for row in sources:
@@ -156,37 +142,22 @@ def _sizes(index: Index, sources: Iterable[NoteRow]) -> dict[str, tuple[int, int
             missing.append(row.path)
         else:
             known[row.path] = row.summary_size, row.oneliner_size
+    return known | dict(catalogue.measure_notes(index, missing, _measure))
 
-    def measure(db: sqlite3.Connection, paths: list[str]) -> list[tuple[object, ...]]:
-        measured: list[tuple[object, ...]] = []
-        for path in paths:
-            row = db.execute(
-                "SELECT body, title FROM entries JOIN texts USING (n) WHERE path = ?", (path,)
-            ).fetchone()
-            body, title = row or ("", "")
-            known[path] = len(shorten.summary(body, title)), len(shorten.oneliner(body, title))
-            measured.append((*known[path], path, len(body)))
-        return measured
 
-    # In batches, so that a search in another thread never waits long.
-    for start in range(0, len(missing), 200):
-        batch = index.read(partial(measure, paths=missing[start : start + 200]))
-        index.write("UPDATE notes SET summary_size = ?, oneliner_size = ? WHERE path = ? AND size = ?", batch)
-    return known
+def _measure(body: str, title: str) -> tuple[int, int]:
+    from squadmem.decay import shorten
+
+    return len(shorten.summary(body, title)), len(shorten.oneliner(body, title))
 
 
 def decisions(index: Index, today: dt.date, counts: Counter[str], latest: int) -> list[Standing]:
     """The decisions that age in a brief: all but each Squad's `latest`."""
-    query = (
-        "SELECT id, title, date, squad FROM entries "
-        "WHERE kind = 'decision' AND date IS NOT NULL ORDER BY date DESC, n DESC"
-    )
-    found, seen = [], Counter[str]()
-    for memory_id, title, day, squad in index.read(lambda db: db.execute(query).fetchall()):
-        seen[squad] += 1
-        if seen[squad] > latest:
-            date = dt.date.fromisoformat(day)
-            found.append(
-                Standing(memory_id, title, date, max(0, (today - date).days), counts.get(memory_id, 0))
-            )
+    found, seen = [], Counter[str | None]()
+    for decision in catalogue.dated_decisions(index):
+        seen[decision.squad] += 1
+        if seen[decision.squad] > latest and decision.date:
+            date = dt.date.fromisoformat(decision.date)
+            age = max(0, (today - date).days)
+            found.append(Standing(decision.id, decision.title, date, age, counts.get(decision.id, 0)))
     return found

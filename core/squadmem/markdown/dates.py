@@ -164,14 +164,3 @@ def _found(match: re.Match[str], year: int, month: int, day: int) -> Found:
 
 
 DATE_REMEDY = 'Write it as YYYY-MM-DD, or set date_order = "dmy" or "mdy" in squadmem.toml.'
-
-
-def ago(date: dt.date, today: dt.date) -> str:
-    days = (today - date).days
-    if days < 0:
-        return f"on {date}"
-    if days == 0:
-        return "today"
-    if days == 1:
-        return "yesterday"
-    return f"{days} days ago"

@@ -4,13 +4,14 @@ import datetime as dt
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks, header
 from squadmem.markdown.dates import Dates, Found
-from squadmem.text import clip, fold, one_line, slug
+from squadmem.model import Reference
+from squadmem.text import checksum, clip, fold, one_line, slug
 
 _SEPARATORS = " \t—–-:|·,"
 _NEWEST_FIRST = (
@@ -21,6 +22,9 @@ _NEWEST_FIRST = (
 _SUPERSEDES = re.compile(
     r"^(?:[-*] )?\*\*(?:Supersedes|Substitui)(?::\*\*|\*\*:)(.+)", re.MULTILINE | re.IGNORECASE
 )
+# Under a Supersedes line: the checksum of the id that it gives, and that entry's fingerprint.
+_FINGERPRINT = r"\n<!-- squadmem:supersedes (c[0-9a-f]{8}) (c[0-9a-f]{8}) -->[^\S\n]*(?=\n|\Z)"
+_NOTHING = ("", "none", "nothing", "n-a", "nenhum", "nenhuma", "nada")
 
 
 class Entry(NamedTuple):
@@ -32,6 +36,7 @@ class Entry(NamedTuple):
     body: str
     slug: str
     doubt: str
+    fingerprints: Mapping[str, str] = {}  # Of the entries that it supersedes, by the checksum of their id.
 
 
 class Ledger(NamedTuple):
@@ -45,44 +50,97 @@ class Ledger(NamedTuple):
         return self.text[: self.entries[0].start] if self.entries else self.text
 
 
-def supersedes(body: str, path: str) -> tuple[str, ...]:
-    """The ids that an entry supersedes. A bare slug means an entry of the same file."""
-    if "**" not in body:
+class _Start(NamedTuple):
+    """The line that opens an entry."""
+
+    start: int
+    end: int
+    label: str
+    date: Found | None
+
+
+def may_supersede(text: str) -> bool:
+    """A quick look, for passing over a ledger without parsing it."""
+    return bool(re.search(r"\*\*[Ss](?i:upersedes|ubstitui)", text))
+
+
+def supersedes(entry: Entry, path: str) -> tuple[Reference, ...]:
+    """What an entry says that it supersedes. A bare slug or title means an entry of the same file."""
+    if not may_supersede(entry.body):
         return ()
+    prose = "".join(piece for _, piece, fenced in blocks.pieces(entry.body) if not fenced)
     names = (
         name.strip(" `<>[].\t")
-        for line in _SUPERSEDES.findall(body)
+        for line in _SUPERSEDES.findall(prose)
         for name in re.split(r"(?<=[\w`]), (?=`?times/|`?#)", line)
     )
-    return tuple(name if name.find("#") > 0 else f"{path}#{slug(name, 100)}" for name in names if name)
+    return tuple(
+        Reference(
+            name if name.find("#") > 0 else f"{path}#{slug(name, 100)}",
+            entry.fingerprints.get(checksum(name), ""),
+        )
+        for name in names
+        if slug(name) not in _NOTHING and not name.lower().endswith(".md")
+    )
+
+
+def superseding(body: str, old_id: str) -> str:
+    """An entry's body, saying that it supersedes another."""
+    return f"{body}\n\n**Supersedes:** {old_id}".strip()
 
 
 def parse(text: str, order: str | None = None) -> Ledger:
     dates, top = Dates(text, order), header.body_start(text)
-    starts = [
-        (h.start, h.end, h.title, found)
-        for h in blocks.headings(text, top)
-        if h.level < 4
-        and (((found := dates.find(h.title)) and (h.level > 1 or not found.start)) or h.level == 2)
-    ]
+    starts = list(_headed_starts(text, top, dates))
     headed = bool(starts)
     starts = starts or list(_plain_starts(text, top, dates))
     entries, line, at = [], 1, 0
-    for (start, title_end, label, found), following in itertools.zip_longest(starts, starts[1:]):
-        end = following[0] if following else len(text)
-        line, at = line + text.count("\n", at, start), start
-        body = text[title_end:end] if headed else re.sub(r"\n(?: {1,2}|\t)", "\n", text[title_end:end])
-        body = blocks.unescape(blocks.content(body))
-        title = _without_date(label, found) if found else one_line(label)
-        if not title:
-            title = clip(body.lstrip().partition("\n")[0], 80)
-            label = f"{label} {title}"
-        found = found if found and found.date else dates.in_field(body) or found
-        date, doubt = (found.date, found.doubt) if found else (None, "")
-        entries.append(Entry(start, end, line, date, title, body, slug(label) or "entry", doubt))
+    for start, following in itertools.zip_longest(starts, starts[1:]):
+        end = following.start if following else len(text)
+        line, at = line + text.count("\n", at, start.start), start.start
+        body = text[start.end : end]
+        if not headed:
+            body = re.sub(r"\n(?: {1,2}|\t)", "\n", body)
+        entries.append(_entry(start, end, line, body, dates))
     newest_first = _runs_newest_first(entries, text[: entries[0].start] if entries else text)
     _number_twins(entries, newest_first)
     return Ledger(text, entries, headed or not entries, newest_first)
+
+
+def _entry(start: _Start, end: int, line: int, body: str, dates: Dates) -> Entry:
+    fingerprints: Mapping[str, str] = {}
+    if "<!-- squadmem:" in body:
+        body, fingerprints = _take_fingerprints(body)
+    body = blocks.unescape(blocks.content(body))
+    label, found = start.label, start.date
+    title = _without_date(label, found) if found else one_line(label)
+    if not title:
+        title = clip(body.lstrip().partition("\n")[0], 80)
+        label = f"{label} {title}"
+    if not (found and found.date):
+        found = dates.in_field(body) or found
+    date, doubt = (found.date, found.doubt) if found else (None, "")
+    return Entry(start.start, end, line, date, title, body, slug(label) or "entry", doubt, fingerprints)
+
+
+def _take_fingerprints(body: str) -> tuple[str, dict[str, str]]:
+    kept, found = [], dict[str, str]()
+    for _, piece, fenced in blocks.pieces(body):
+        if not fenced:
+            found.update(re.findall(_FINGERPRINT, piece))
+            piece = re.sub(_FINGERPRINT, "", piece)
+        kept.append(piece)
+    return "".join(kept), found
+
+
+def _headed_starts(text: str, top: int, dates: Dates) -> Iterator[_Start]:
+    for heading in blocks.headings(text, top):
+        if heading.level > 3:
+            continue
+        found = dates.find(heading.title)
+        opens_with_date = found and found.start == 0
+        if heading.level == 2 or (heading.level == 3 and found) or opens_with_date:
+            yield _Start(heading.start, heading.end, heading.title, found)
 
 
 def stray_text_at(ledger: Ledger) -> int | None:
@@ -94,19 +152,23 @@ def stray_text_at(ledger: Ledger) -> int | None:
         if heading.level > 2
     ]
     for offset, piece, fenced in blocks.pieces(preamble):
-        rows = () if fenced else re.finditer(r"^(?:\||[-*+] )[ *]*\d.*", piece, re.MULTILINE)
+        if fenced:
+            continue
+        rows = re.finditer(r"^(?:\||[-*+] )[ *]*\d.*", piece, re.MULTILINE)
         strays += [offset + row.start() for row in rows if Dates(order="dmy").find(row[0][:40])]
     return min(strays, default=None)
 
 
-def _plain_starts(text: str, top: int, dates: Dates) -> Iterator[tuple[int, int, str, Found | None]]:
+def _plain_starts(text: str, top: int, dates: Dates) -> Iterator[_Start]:
     for offset, piece, fenced in blocks.pieces(text[top:]):
-        for match in () if fenced else re.finditer(r"^[^\s#>].*", piece, re.MULTILINE):
+        if fenced:
+            continue
+        for match in re.finditer(r"^[^\s#>].*", piece, re.MULTILINE):
             bullet = blocks.BULLET.match(match[0])
             label = match[0][bullet.end() if bullet else 0 :]
             found = dates.find(label)
             if bullet or (found and not label[: found.start].strip("*_[")):
-                yield top + offset + match.start(), top + offset + match.end(), label, found
+                yield _Start(top + offset + match.start(), top + offset + match.end(), label, found)
 
 
 def _without_date(label: str, found: Found) -> str:
@@ -153,31 +215,42 @@ def _says(entry: Entry, title: str, body: str) -> bool:
     return entry.body == body or (not entry.body and entry.title == body)
 
 
-def add(ledger: Ledger, date: dt.date, title: str, body: str, path: str) -> str:
+def add(
+    ledger: Ledger, date: dt.date, title: str, body: str, path: str, superseded: Reference | None = None
+) -> str:
     """The ledger's text with one more entry, in the file's own style and direction."""
     if not ledger.headed and not title and body == one_line(body):
         title, body = body, ""
-    label, escaped = f"{date} — {title}" if title else str(date), blocks.escape(body)
-    if ledger.headed:
-        block = f"{blocks.heading(2, label)}\n\n{escaped}".rstrip()
-    else:  # A heading would turn the file's bullets into a preamble.
-        block = f"- {label}" + "".join(
-            f"\n  {line}" if line else "\n" for line in escaped.split("\n") if body
-        )
-    text = ledger.text
-    if ledger.newest_first and ledger.entries:
-        at = next((entry for entry in ledger.entries if entry.date), ledger.entries[0]).start
-        text = text[:at] + block + ("\n\n" if ledger.headed else "\n") + text[at:]
-    elif not ledger.headed and text.endswith("\n") and blocks.BULLET.match(text, ledger.entries[-1].start):
-        text += block + "\n"
-    else:
-        text = blocks.append(text, block)
+    stored = blocks.escape(body)
+    if superseded and superseded.fingerprint:
+        stored += f"\n<!-- squadmem:supersedes {checksum(superseded.id)} {superseded.fingerprint} -->"
+    label = f"{date} — {title}" if title else str(date)
+    text = _with_block(ledger, _block(label, stored, ledger.headed))
     # Only a fence can swallow its neighbours, so only then is the result read back.
-    if blocks.fences(text)[1] or blocks.fences(ledger.text)[1]:
+    unclosed = blocks.fences(ledger.text)[1]
+    if unclosed or blocks.fences(text)[1]:
         after = parse(text)
         if len(after.entries) != len(ledger.entries) + 1 or not holds(after, date, title, body):
-            line = blocks.line_of(ledger.text, (blocks.fences(ledger.text)[1] or [0])[0])
+            line = blocks.line_of(ledger.text, unclosed[0] if unclosed else 0)
             raise SquadmemError(
                 f"{path}:{line}: a code fence is never closed, and would hide the new entry. Close it."
             )
     return text
+
+
+def _block(label: str, body: str, headed: bool) -> str:
+    if headed:
+        return f"{blocks.heading(2, label)}\n\n{body}".rstrip()
+    # A heading would turn the file's bullets into a preamble.
+    lines = body.split("\n") if body else []
+    return "\n".join([f"- {label}", *(f"  {line}" if line else "" for line in lines)])
+
+
+def _with_block(ledger: Ledger, block: str) -> str:
+    text = ledger.text
+    if ledger.newest_first and ledger.entries:
+        at = next((entry for entry in ledger.entries if entry.date), ledger.entries[0]).start
+        return text[:at] + block + ("\n\n" if ledger.headed else "\n") + text[at:]
+    if not ledger.headed and text.endswith("\n") and blocks.BULLET.match(text, ledger.entries[-1].start):
+        return text + block + "\n"
+    return blocks.append(text, block)

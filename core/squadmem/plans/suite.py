@@ -1,20 +1,21 @@
-"""Finding a plan's suite and its phases, and making a new one."""
+"""Finding a plan's suite and its phases."""
 
-import datetime as dt
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from squadmem.changes.changeset import ChangeSet, Planner
-from squadmem.errors import SquadmemError, UnreadableError
+from squadmem.errors import SquadmemError, UnreadableError, unknown
 from squadmem.markdown import progress
 from squadmem.markdown.progress import Phase, Progress
-from squadmem.text import fold, one_line, slug, typed
+from squadmem.text import checksum, fold, slug
 from squadmem.workspace.layout import check_name
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import plans_folder
-from squadmem.workspace.tree import find_squad, unknown
+from squadmem.workspace.tree import Squad
 from squadmem.workspace.walk import Walk
+
+if TYPE_CHECKING:
+    from squadmem.changes.changeset import Planner
+    from squadmem.ids import Ids
 
 _FINISHED = ("Complete", "SKIPPED")
 
@@ -24,6 +25,7 @@ class Suite(NamedTuple):
     folder: str
     progress: Progress
     problem: str = ""  # Why its PROGRESS.md could not be read.
+    fingerprints: tuple[str, ...] = ()  # Of some of its Squad's entries, to know that Squad by if it moves.
 
     @property
     def done(self) -> int:
@@ -63,13 +65,32 @@ def _number(text: str) -> str:
     return match[1] if match else ""
 
 
+def _suite(name: str, folder: str, text: str) -> Suite:
+    parsed = progress.parse(text)
+    mark = re.search(r"^<!-- squadmem:squad ((?:c[0-9a-f]{8} )+)-->", text, re.MULTILINE)
+    named, *fingerprints = mark[1].split() if mark else [""]
+    if named != checksum(parsed.squad):  # Someone has given the plan to another Squad.
+        fingerprints = []
+    return Suite(name, folder, parsed, fingerprints=tuple(fingerprints))
+
+
+def owner_lines(squad: str, fingerprints: list[str]) -> str:
+    """What a PROGRESS.md says about its Squad."""
+    mark = f"<!-- squadmem:squad {' '.join([checksum(squad), *fingerprints])} -->\n" if fingerprints else ""
+    return f"**Squad:** {squad}\n{mark}"
+
+
+def owner_of(suite: Suite, ids: "Ids") -> Squad | None:
+    return ids.former_squad(suite.progress.squad, suite.fingerprints) if suite.progress.squad else None
+
+
 def suites(workspace: Workspace) -> list[Suite]:
     folder, found = plans_folder(workspace), []
     for name in workspace.names(folder):
         path = workspace.file_in(f"{folder}/{name}", "PROGRESS.md")
         if workspace.exists(path):
             try:
-                found.append(Suite(name, f"{folder}/{name}", progress.parse(workspace.read(path).text)))
+                found.append(_suite(name, f"{folder}/{name}", workspace.read(path).text))
             except UnreadableError as error:
                 found.append(Suite(name, f"{folder}/{name}", progress.parse(""), str(error)))
     return found
@@ -112,7 +133,7 @@ def phase_folders(workspace: Workspace, suite: Suite) -> dict[str, str]:
     return folders
 
 
-def claim(planner: Planner, name: str, shared: bool) -> str:
+def claim(planner: "Planner", name: str, shared: bool) -> str:
     """The folder for a new suite, which git is told to ignore unless it is `shared`."""
     plans = plans_folder(planner.workspace)
     if fold(check_name(name, "plan")) in {fold(other) for other in planner.workspace.names(plans)}:
@@ -125,41 +146,3 @@ def claim(planner: Planner, name: str, shared: bool) -> str:
             path, rules.rstrip("\n") + (f"\n!/{pattern}/\n!/{pattern}/**\n" if shared else f"\n/{pattern}/\n")
         )
     return f"{plans}/{name}"
-
-
-def plan_new(
-    workspace: Workspace,
-    name: str,
-    phases: Sequence[str],
-    today: dt.date,
-    squad: str | None = None,
-    shared: bool = False,
-) -> ChangeSet:
-    planner, name = Planner(workspace), name.strip()
-    folder = claim(planner, name, shared)
-    topics = [topic for phase in phases if (topic := one_line(typed(phase)))] or ["work"]
-    planner.typed["phases"] = "\n".join(topics)
-    owner = f"**Squad:** {find_squad(workspace, squad).name}\n\n" if squad else ""
-    text = (
-        f"# PROGRESS — {name}\n\n{owner}## Phase Tracker\n\n| # | Phase "
-        "| Status | Report |\n|---|---|---|---|\n"
-    )
-    for number, topic in enumerate(topics, 1):
-        status, cell = "In Progress" if number == 1 else "Pending", topic.replace("|", "\\|")
-        text += f"| {number:02} | {cell} | {progress.STATUSES[status]} {status} | — |\n"
-        planner.write(
-            f"{folder}/phases/{number:02}-{slug(topic, 40) or 'phase'}/PHASE.md",
-            f"# Phase {number:02} — {topic}\n",
-        )
-    start = {"last_session": str(today), "phase": "01", "task_status": "not started", "blockers": "none"}
-    start["next_action"] = f"Start phase 01: {topics[0]}."
-    for key in progress.FIELDS:
-        text = progress.set_field(text, key, start.get(key, ""))
-    for key in progress.LISTS:
-        text = progress.set_list(text, key, ())
-    planner.write(f"{folder}/PROGRESS.md", text)
-    planner.write(
-        f"{folder}/PLAN-NOTES.md",
-        f"# PLAN-NOTES — {name}\n\n## Resolved Decisions\n\n| # | Decision |\n|---|---|\n",
-    )
-    return planner.done(f"New plan {name}")

@@ -6,11 +6,11 @@ import stat
 import zipfile
 import zlib
 
-from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import SquadmemError
-from squadmem.plans.suite import Suite, claim
+from squadmem.model import MAX_FILE
+from squadmem.plans.suite import Suite
 from squadmem.workspace.layout import check_name
-from squadmem.workspace.root import MAX_FILE, Workspace
+from squadmem.workspace.root import Workspace
 
 MOST_FILES = 5000
 _LITTER = ("__MACOSX", ".DS_Store", ".git")
@@ -56,23 +56,17 @@ def _members(data: bytes) -> dict[str, bytes]:
         ) from None
 
 
-def plan_import(
-    workspace: Workspace, data: bytes, name: str | None = None, shared: bool = False
-) -> ChangeSet:
-    files, planner = _members(data), Planner(workspace)
+def unpack(data: bytes) -> tuple[str, dict[str, bytes]]:
+    """The suite's name, and its files by their path inside it."""
+    files = _members(data)
     for path in files:
         for part in path.split("/"):
-            check_name(
-                part if part.lower() == ".git" else part.removeprefix("."), f"part of {path!r} in the zip"
-            )
+            visible = part if part.lower() == ".git" else part.removeprefix(".")
+            check_name(visible, f"part of {path!r} in the zip")
     tops = {path.partition("/")[0] for path in files}
-    if len(tops) != 1 or not any(path.lower().partition("/")[2] == "progress.md" for path in files):
+    inside = {path.partition("/")[2]: content for path, content in files.items()}
+    if len(tops) != 1 or "progress.md" not in map(str.lower, inside):
         raise SquadmemError(
             "The zip must hold one folder with a PROGRESS.md in it. Make one with `squadmem plan export`."
         )
-    name = name or tops.pop()
-    folder = claim(planner, name, shared)
-    for path, content in files.items():
-        planner.put(f"{folder}/{path.partition('/')[2]}", content)
-        planner.typed[path] = content.decode(errors="replace")
-    return planner.done(f"Import plan {name}")
+    return tops.pop(), inside

@@ -9,17 +9,14 @@ import sqlite3
 from collections.abc import Iterable
 
 from squadmem.search import words
+from squadmem.search.catalogue import SHORTENED
 from squadmem.search.query import Period, Query
 from squadmem.search.terms import Term, Terms
-from squadmem.text import fold
-from squadmem.workspace.tree import clean_name
 
 MOST_SCORED = 2000
 _ANY_DATE = "%"
 # The archived original of a shortened note stands for that note, which is still active.
-_ARCHIVED = (
-    "(e.archived AND NOT EXISTS (SELECT 1 FROM notes WHERE original = e.path AND path LIKE 'knowledge/%'))"
-)
+_ARCHIVED = f"(e.archived AND NOT EXISTS (SELECT 1 FROM {SHORTENED} WHERE original = e.path))"
 
 
 def _any(forms: Iterable[str]) -> str:
@@ -31,13 +28,6 @@ def _phrase(text: str) -> str:
     return " ".join(word for chunk in text.split() for word in words.split(chunk)[0])
 
 
-def squads_named(db: sqlite3.Connection, names: Iterable[str]) -> list[str]:
-    """The Squads that have one of these names in their path."""
-    wanted = [f"/{fold(clean_name(name))}/" for name in names]
-    everyone = db.execute("SELECT DISTINCT squad FROM entries WHERE squad IS NOT NULL")
-    return [name for (name,) in everyone if any(part in f"/{fold(name)}/" for part in wanted)]
-
-
 def _filters(db: sqlite3.Connection, query: Query) -> tuple[str, list[object]]:
     clauses = [{"without": f"NOT {_ARCHIVED}", "only": _ARCHIVED, "with": "1"}[query.archive]]
     values: list[object] = []
@@ -45,9 +35,10 @@ def _filters(db: sqlite3.Connection, query: Query) -> tuple[str, list[object]]:
         clauses.append(f"e.kind IN ({', '.join('?' * len(query.kinds))})")
         values += query.kinds
     if query.squads:
-        names = squads_named(db, query.squads)
-        clauses.append(f"e.squad IN ({', '.join('?' * len(names))})")
-        values += names
+        at_or_below = "e.squad = ? OR (e.squad > ? || '/' AND e.squad < ? || '0')"
+        clauses.append(f"({' OR '.join(at_or_below for _ in query.squads)})")
+        for name in query.squads:
+            values += [name, name, name]
     if query.since:
         clauses.append("e.date >= ?")
         values.append(query.since.isoformat())
@@ -121,9 +112,8 @@ def _dates_in_month(period: Period) -> str:
 def _dates_in(period: Period | None) -> str:
     if not period:
         return _ANY_DATE
-    if period.day:
-        return f"{_dates_in_month(period)}-{period.day:02}"
-    return _dates_in_month(period)
+    month = _dates_in_month(period)
+    return f"{month.removesuffix('%')}{period.day:02}" if period.day else month
 
 
 def _pick_by_words(picker: _Picker, terms: list[Term], total: int) -> None:

@@ -2,73 +2,129 @@
 
 import datetime as dt
 import sqlite3
-from typing import Any, cast
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, cast
 
 from squadmem.model import Memory, Problem
 from squadmem.search.index import Index
-from squadmem.text import slug
+from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE
 
-COLUMNS = "id, kind, squad, path, line, date, title, body, supersedes"
+COLUMNS = "id, kind, squad, path, line, date, title, body"
+# The active notes that have been shortened, each with the path of its original.
+SHORTENED = f"(SELECT path, original FROM notes WHERE path LIKE '{KNOWLEDGE}/%')"
 
 
-def memory_of(row: tuple[Any, ...]) -> Memory:
-    """A row that starts with COLUMNS."""
-    date = dt.date.fromisoformat(row[5]) if row[5] else None
+class NoteRow(NamedTuple):
+    """A note that decays, active or archived."""
+
+    path: str
+    title: str
+    date: str | None
+    access_count: int
+    pinned: int
+    stage: str
+    original: str
+    restored: str | None
+    edited: int
+    size: int
+    summary_size: int | None
+    oneliner_size: int | None
+
+
+class Heading(NamedTuple):
+    """A memory without its text."""
+
+    id: str
+    kind: str
+    squad: str | None
+    path: str
+    date: str | None
+    title: str
+
+
+def memory_of(columns: Sequence[Any]) -> Memory:
+    memory_id, kind, squad, path, line, day, title, body = columns
     return Memory(
-        row[0], row[1], row[2], row[3], row[4], date, row[6], row[7], tuple(filter(None, row[8].split("\n")))
+        memory_id, kind, squad, path, line, dt.date.fromisoformat(day) if day else None, title, body
     )
 
 
+def _rows(index: Index, query: str, *values: object) -> list[Any]:
+    return index.read(lambda db: db.execute(query, values).fetchall())
+
+
 def successors(index: Index, db: sqlite3.Connection) -> dict[str, str]:
+    """For each superseded id, the id of the entry that replaced it."""
     if "successors" not in index.memo:
-        rows = db.execute("SELECT id, supersedes FROM entries WHERE supersedes != ''")
-        index.memo["successors"] = {old: new for new, olds in rows for old in olds.split("\n") if old != new}
+        index.memo["successors"] = dict(db.execute("SELECT old, new FROM successors"))
     return cast(dict[str, str], index.memo["successors"])
-
-
-def superseded(index: Index) -> dict[str, str]:
-    """For each superseded id, in any Time, the id of the decision that replaced it."""
-    return index.read(lambda db: successors(index, db))
 
 
 def problems(index: Index) -> list[Problem]:
     """What was doubtful when each file was last read."""
-    return index.read(
-        lambda db: [Problem(*row) for row in db.execute("SELECT * FROM problems ORDER BY path, line")]
-    )
+    return [Problem(*row) for row in _rows(index, "SELECT * FROM problems ORDER BY path, line")]
+
+
+def _headings(index: Index, rest: str, *values: object) -> list[Heading]:
+    query = f"SELECT {', '.join(Heading._fields)} FROM entries {rest}"
+    return list(map(Heading._make, _rows(index, query, *values)))
+
+
+def active(index: Index) -> list[Heading]:
+    return _headings(index, "WHERE NOT archived")
+
+
+def everything(index: Index) -> list[Heading]:
+    """The archive comes last."""
+    return _headings(index, "ORDER BY archived, path, line")
+
+
+def in_files(index: Index, paths: Iterable[str]) -> list[Heading]:
+    return [heading for path in paths for heading in _headings(index, "WHERE path = ?", path)]
+
+
+def dated_decisions(index: Index) -> list[Heading]:
+    """Newest first."""
+    return _headings(index, "WHERE kind = 'decision' AND date IS NOT NULL ORDER BY date DESC, n DESC")
+
+
+def that_may_link(index: Index) -> list[Memory]:
+    """The active memories whose text has something like a link in it."""
+    query = f"""SELECT {COLUMNS} FROM entries JOIN texts USING (n)
+                WHERE NOT archived AND instr(body, ']') AND (instr(body, '](') OR instr(body, '[['))"""
+    return [memory_of(row) for row in _rows(index, query + " ORDER BY path, line")]
 
 
 def files_under(index: Index, folder: str) -> list[tuple[Memory, str | None]]:
-    """A folder's memories without their bodies, newest first, each with its stage if it is a note."""
-    query = """SELECT id, kind, squad, e.path, line, e.date, e.title, '', '', stage
-               FROM entries e LEFT JOIN notes USING (path)
-               WHERE e.path > ?1 || '/' AND e.path < ?1 || '0' ORDER BY e.date DESC, e.path"""
-    return [
-        (memory_of(row), row[9]) for row in index.read(lambda db: db.execute(query, (folder,)).fetchall())
-    ]
+    """A folder's memories without their bodies, newest first, each with its stage if it is an active note."""
+    query = f"""SELECT id, kind, squad, e.path, line, e.date, e.title, '', stage FROM entries e
+                LEFT JOIN notes ON notes.path = e.path AND e.path NOT LIKE '{ARCHIVE}/%'
+                WHERE e.path > ?1 || '/' AND e.path < ?1 || '0' ORDER BY e.date DESC, e.path"""
+    return [(memory_of(columns), stage) for *columns, stage in _rows(index, query, folder)]
 
 
-def linked(index: Index, target: str) -> Memory | None:
-    """What a `[[wiki link]]` names: a file of that name, else a memory with that title, else a Squad."""
-    name = slug(target.removesuffix(".md").rpartition("/")[2])
+def notes(index: Index) -> dict[str, NoteRow]:
+    rows = map(NoteRow._make, _rows(index, "SELECT * FROM notes"))
+    return {row.path: row for row in rows}
 
-    def find(db: sqlite3.Connection) -> Memory | None:
-        rows = db.execute(
-            "SELECT n, id, title, squad FROM entries ORDER BY archived, kind != 'state'"
-        ).fetchall()
-        ways = (
-            (
-                n
-                for n, path, *_ in rows
-                if path[-3:].lower() == ".md" and slug(path.rpartition("/")[2][:-3]) == name
-            ),
-            (n for n, _, title, *_ in rows if slug(title) == name),
-            (n for n, *_, squad in rows if squad and slug(squad.rpartition("/")[2]) == name),
+
+def measure_notes(
+    index: Index, paths: list[str], measure: Callable[[str, str], tuple[int, int]]
+) -> Iterator[tuple[str, tuple[int, int]]]:
+    """The sizes of each note's summary and one-liner, from its body and title. The index keeps them."""
+
+    def texts(db: sqlite3.Connection, batch: list[str]) -> list[tuple[str, ...]]:
+        query = "SELECT body, title FROM entries JOIN texts USING (n) WHERE path = ?"
+        return [(path, *(db.execute(query, (path,)).fetchone() or ("", ""))) for path in batch]
+
+    # In batches, so that a search in another thread never waits long.
+    for start in range(0, len(paths), 200):
+        measured: list[tuple[object, ...]] = []
+        for path, body, title in index.read(partial(texts, batch=paths[start : start + 200])):
+            sizes = measure(body, title)
+            measured.append((*sizes, path, len(body)))
+            yield path, sizes
+        index.write(
+            "UPDATE notes SET summary_size = ?, oneliner_size = ? WHERE path = ? AND size = ?", measured
         )
-        found = next((n for way in ways for n in way), None)
-        row = db.execute(
-            f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE n = ?", (found,)
-        ).fetchone()
-        return memory_of(row) if row else None
-
-    return index.read(find)

@@ -20,14 +20,14 @@ from squadmem.workspace.walk import Walk
 T = TypeVar("T")
 
 # Raise this when parsing, tokenising, shortening or the schema changes.
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
-CREATE TABLE entries(n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, supersedes);
+CREATE TABLE entries(n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title);
 CREATE INDEX entries_path ON entries(path);
 CREATE INDEX entries_squad ON entries(squad);
-CREATE INDEX entries_superseding ON entries(n) WHERE supersedes != '';
+CREATE TABLE successors(old TEXT PRIMARY KEY, new) WITHOUT ROWID;
 CREATE TABLE texts(n INTEGER PRIMARY KEY, title_tokens, body_tokens, body);
 CREATE VIRTUAL TABLE fts USING fts5(title, body, content='', tokenize="ascii tokenchars '+#'");
 CREATE VIRTUAL TABLE fts_words USING fts5vocab(fts, row);
@@ -161,8 +161,7 @@ class Index:
             db.execute("BEGIN IMMEDIATE")
             with db:
                 update(db, self.workspace, found, started, not same_order, progress)
-            # Only now, since the log would write the first build twice. If a rival is in the way, it will do
-            # it.
+            # Only now, since the log would write the first build twice. A rival in the way will do it.
             with contextlib.suppress(sqlite3.OperationalError):
                 db.execute("PRAGMA journal_mode = WAL")
         self._filled = True

@@ -3,35 +3,28 @@
 import datetime as dt
 import sqlite3
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, cast
 
 from squadmem import usage
-from squadmem.model import Memory
-from squadmem.search.candidates import candidates, squads_named
-from squadmem.search.catalogue import COLUMNS, memory_of, successors
+from squadmem.errors import SquadmemError
+from squadmem.model import Hit, Memory, Results
+from squadmem.search.candidates import candidates
+from squadmem.search.catalogue import COLUMNS, SHORTENED, memory_of, successors
 from squadmem.search.index import Index
 from squadmem.search.query import Query, parse
-from squadmem.search.rank import Marks, Scorer, timeliness
-from squadmem.search.terms import Vocabulary, terms_of
+from squadmem.search.rank import Scorer, timeliness
+from squadmem.search.terms import Terms, Vocabulary, terms_of
+from squadmem.workspace.layout import is_archived
+
+Nudge = Callable[[Memory], float]
 
 
-class Hit(NamedTuple):
-    memory: Memory
+class _Ranked(NamedTuple):
+    tier: int  # Two for each name that it holds exactly, and one for having all the words.
     score: float
-    snippet: str
-    archived: bool
-    superseded_by: str | None
-    title_marks: Marks
-    snippet_marks: Marks
-
-    def fields(self) -> dict[str, object]:
-        own = {"snippet": self.snippet, "score": round(self.score, 4), "archived": self.archived}
-        return self.memory.fields() | own | {"superseded_by": self.superseded_by}
-
-
-class Results(NamedTuple):
-    hits: list[Hit]
-    remarks: list[str]  # What was corrected, what was not understood, and what the archive has.
+    memory: Memory
+    body: str  # What matched: for a shortened note, perhaps its original.
 
 
 def lookup(
@@ -48,67 +41,64 @@ def lookup(
         return Results([], [])
     if archive and asked.archive == "without":
         asked = asked._replace(archive="with")
-    accesses = index.accesses()
-
-    def answer(db: sqlite3.Connection) -> Results:
-        totals = dict(db.execute("SELECT key, value FROM meta"))
-        found = terms_of(asked, Vocabulary(db, index.memo))
-        scorer = Scorer(found, totals["entries"], totals["length"])
-        fixed = ", ".join(f"{typo} → {word}" for typo, word in found.corrections.items())
-        remarks = [*[f"Corrected: {fixed}"] * bool(fixed), *asked.doubts]
-        if asked.squads and not squads_named(db, asked.squads):
-            remarks.append(f"No Squad with memory is called {asked.squads[0]!r}.")
-        wanted = max(40, 2 * limit)
-        numbers = candidates(db, asked, found, totals["entries"], wanted)
-        if not numbers and asked.phrases and "".join(asked.chunks).endswith("?"):  # A question may misquote.
-            numbers = candidates(db, asked._replace(phrases=()), found, totals["entries"], wanted)
-        if not numbers and asked.archive == "without":
-            older = candidates(db, asked._replace(archive="only"), found, totals["entries"], wanted)
-            held = f"Nothing active matches, but the archive has {len(older)}. Add in:archive."
-            return Results([], remarks + [held] * bool(older))
-
-        ranked = _rank(
-            db, numbers, asked, scorer, found.keywords, lambda memory: _nudge(memory, today, squad, accesses)
-        )
-        replaced, hits = successors(index, db), []
-        # Each place keeps its score, so that scores still fall where a successor moved up.
-        for memory_id, place in zip(
-            _successors_first(list(ranked), replaced)[:limit], ranked.values(), strict=False
-        ):
-            memory, snippet = ranked[memory_id].memory, scorer.snippet(ranked[memory_id].body)
-            archived, marks = memory.path.startswith("archive/"), map(scorer.marks, (memory.title, snippet))
-            hits.append(Hit(memory, place.score, snippet, archived, replaced.get(memory.id), *marks))
-        exact = any(place.tier > 1 for place in ranked.values())
-        if found.literals and found.keywords and hits and not exact and not asked.unfinished:
-            remarks.append(f"Nothing has {found.literals[0]} just so; these have parts of it.")
-        return Results(hits, remarks)
-
-    return index.read(answer)
+    nudge = partial(_nudge, today, squad, index.accesses())
+    return index.read(lambda db: _answer(index, db, asked, limit, nudge))
 
 
-class _Ranked(NamedTuple):
-    tier: int  # Two for each name that it holds exactly, and one for having all the words.
-    score: float
-    memory: Memory
-    body: str  # What matched: for a shortened note, perhaps its original.
+def _answer(index: Index, db: sqlite3.Connection, asked: Query, limit: int, nudge: Nudge) -> Results:
+    try:
+        asked = asked._replace(squads=tuple(_whole_name(index, name) for name in asked.squads))
+    except SquadmemError as error:
+        return Results([], [str(error)])
+    totals = dict(db.execute("SELECT key, value FROM meta"))
+    found = terms_of(asked, Vocabulary(db, index.memo))
+    remarks = list(asked.doubts)
+    if found.corrections:
+        remarks.insert(0, "Corrected: " + ", ".join(f"{a} → {b}" for a, b in found.corrections.items()))
+
+    pick = partial(candidates, db, found=found, total=totals["entries"], wanted=max(40, 2 * limit))
+    numbers = pick(asked)
+    if not numbers and asked.phrases and "".join(asked.chunks).endswith("?"):  # A question may misquote.
+        numbers = pick(asked._replace(phrases=()))
+    if not numbers:
+        if asked.archive == "without" and (older := pick(asked._replace(archive="only"))):
+            remarks.append(f"Nothing active matches, but the archive has {len(older)}. Add in:archive.")
+        return Results([], remarks)
+
+    scorer = Scorer(found, totals["entries"], totals["length"])
+    ranked = _rank(db, numbers, asked, scorer, found.keywords, nudge)
+    if _has_only_parts_of_a_name(asked, found, ranked):
+        remarks.append(f"Nothing has {found.literals[0]} just so; these have parts of it.")
+    return Results(_hits(ranked, successors(index, db), scorer, limit), remarks)
+
+
+def _whole_name(index: Index, name: str) -> str:
+    from squadmem.ids import Ids
+    from squadmem.workspace.reader import Reader
+
+    names = cast(dict[str, str], index.memo.setdefault("squads", {}))
+    if name not in names:
+        names[name] = Ids(Reader(index.workspace)).squad(name).name
+    return names[name]
+
+
+def _has_only_parts_of_a_name(asked: Query, found: Terms, ranked: dict[str, _Ranked]) -> bool:
+    exact = any(one.tier > 1 for one in ranked.values())
+    return bool(found.literals) and found.keywords and not exact and not asked.unfinished
 
 
 def _rank(
-    db: sqlite3.Connection,
-    numbers: set[int],
-    asked: Query,
-    scorer: Scorer,
-    keywords: bool,
-    nudge: Callable[[Memory], float],
+    db: sqlite3.Connection, numbers: set[int], asked: Query, scorer: Scorer, keywords: bool, nudge: Nudge
 ) -> dict[str, _Ranked]:
     """The candidates by id, best first."""
-    rows = f"SELECT {COLUMNS}, title_tokens, body_tokens FROM entries JOIN texts USING (n) WHERE n IN "
+    query = f"SELECT {COLUMNS}, title_tokens, body_tokens FROM entries JOIN texts USING (n) WHERE n IN "
+    rows = db.execute(f"{query}({', '.join(map(str, numbers))})").fetchall()
     scored = []
-    for row in db.execute(f"{rows}({', '.join(map(str, numbers))})").fetchall():
-        matched = memory_of(row)
-        relevance, complete = scorer.score(row[9], row[10])
+    for *columns, title_tokens, body_tokens in rows:
+        matched = memory_of(columns)
+        relevance, complete = scorer.score(title_tokens, body_tokens)
         # In a whole question some words are only manner of speech, so having them all proves little.
-        tier = 2 * scorer.exact(matched.title, matched.body) + (complete and keywords)
+        tier = 2 * scorer.exact(matched.title, matched.body) + (1 if complete and keywords else 0)
         memory = _active_note(db, matched)
         score = (relevance + 0.01) * timeliness(memory.date, asked.period) * nudge(memory)
         scored.append(_Ranked(tier, score, memory, matched.body))
@@ -121,20 +111,38 @@ def _rank(
     return ranked
 
 
-def _nudge(memory: Memory, today: dt.date | None, squad: str | None, accesses: Mapping[str, int]) -> float:
+def _hits(ranked: dict[str, _Ranked], replaced: dict[str, str], scorer: Scorer, limit: int) -> list[Hit]:
+    hits, order = [], _successors_first(list(ranked), replaced)[:limit]
+    # Each place keeps its score, so that scores still fall where a successor moved up.
+    for memory_id, place in zip(order, ranked.values(), strict=False):
+        memory, snippet = ranked[memory_id].memory, scorer.snippet(ranked[memory_id].body)
+        hit = Hit(
+            memory,
+            place.score,
+            snippet,
+            archived=is_archived(memory.path),
+            superseded_by=replaced.get(memory.id),
+            title_marks=scorer.marks(memory.title),
+            snippet_marks=scorer.marks(snippet),
+        )
+        hits.append(hit)
+    return hits
+
+
+def _nudge(today: dt.date | None, squad: str | None, accesses: Mapping[str, int], memory: Memory) -> float:
     """At most three percent in all."""
     recent = 1 / (1 + abs((today - memory.date).days) / 30) if today and memory.date else 0.0
     used = accesses.get(usage.key(memory.id, memory.date), 0)
-    return 1 + 0.01 * (recent + used / (used + 5) + (squad is not None and memory.squad == squad))
+    near = 1 if squad and memory.squad == squad else 0
+    return 1 + 0.01 * (recent + used / (used + 5) + near)
 
 
 def _active_note(db: sqlite3.Connection, memory: Memory) -> Memory:
     """A match in a shortened note's original is a match of that note."""
-    if memory.path.startswith("archive/"):
-        owner = "(SELECT path FROM notes WHERE original = ? AND path LIKE 'knowledge/%')"
-        if row := db.execute(
-            f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE path = {owner}", (memory.path,)
-        ).fetchone():
+    if is_archived(memory.path):
+        owner = f"(SELECT path FROM {SHORTENED} WHERE original = ?)"
+        query = f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE path = {owner}"
+        if row := db.execute(query, (memory.path,)).fetchone():
             return memory_of(row)
     return memory
 

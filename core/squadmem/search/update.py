@@ -4,10 +4,12 @@ import os
 import sqlite3
 from collections import Counter
 
+from squadmem.ids import Ids
 from squadmem.markdown.note import DECAY_KEYS, Note
 from squadmem.model import Memory, OnProgress, Problem
 from squadmem.search import words
 from squadmem.text import printable
+from squadmem.workspace.layout import decays, is_archived, time_of
 from squadmem.workspace.reader import Reader, Reading
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import Signature, is_settled, pack, unpack
@@ -31,14 +33,22 @@ def update(
     rows = _Rows(db, recount=len(changed) + len(gone) > _MANY_FILES)
     reader = Reader(workspace)
     for path in gone:
-        rows.replace(path, Reading([], []), known=True)
+        rows.replace(path, Reading("", [], []), known=True)
     for done, (path, known) in enumerate(changed.items(), 1):
-        _, reading = reader.read(path)
-        rows.replace(path, reading, known)
+        rows.replace(path, reader.read(path), known)
         if progress and (done % 64 == 0 or done == len(changed)):
             progress(done, len(changed))
     rows.finish()
+    if any(map(time_of, [*changed, *gone])):
+        _store_successors(db, Ids(reader))
     db.execute("UPDATE meta SET value = ? WHERE key = 'date_order'", (reader.settings.date_order or "",))
+
+
+def _store_successors(db: sqlite3.Connection, ids: Ids) -> None:
+    """So that a query can mark them without looking at a ledger."""
+    pairs = [(printable(old), printable(new)) for old, new in ids.supersessions().successors.items()]
+    db.execute("DELETE FROM successors")
+    db.executemany("INSERT OR REPLACE INTO successors VALUES(?, ?)", pairs)
 
 
 def _update_folders(
@@ -90,12 +100,12 @@ class _Rows:
     def replace(self, path: str, reading: Reading, known: bool) -> None:
         if not path.isascii() and any("\ud800" <= char <= "\udfff" for char in path):
             path = printable(path)
-            reading = Reading([], [Problem(path, 1, "its name is not UTF-8", "Rename it.")])
+            reading = Reading("", [], [Problem(path, 1, "its name is not UTF-8", "Rename it.")])
             known = True
         old = self._take_out(path) if known else {}
         if reading.problems:
             self.db.executemany("INSERT INTO problems VALUES(?, ?, ?, ?)", reading.problems)
-        if reading.note and path.startswith(("knowledge/", "archive/")):
+        if reading.note and decays(path):
             self.db.execute(
                 "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
                 _note_row(path, reading.note),
@@ -134,7 +144,7 @@ class _Rows:
             entries.append(_entry_row(n, path, memory))
         for n, (title_tokens, body_tokens, _) in old.values():
             self._delete_text(n, title_tokens, body_tokens)
-        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
+        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
         self.db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
 
     def _delete_text(self, n: int, title: str, body: str) -> None:
@@ -215,12 +225,11 @@ def _entry_row(n: int, path: str, memory: Memory) -> tuple[object, ...]:
         memory.kind,
         memory.squad,
         _iso(memory.date),
-        path.startswith("archive/"),
+        is_archived(path),
         path,
         memory.id,
         memory.line,
         memory.title,
-        "\n".join(memory.supersedes),
     )
 
 

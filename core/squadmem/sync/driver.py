@@ -4,11 +4,9 @@ import re
 import shlex
 from pathlib import Path
 
-from squadmem.changes.apply import commit
 from squadmem.errors import SquadmemError
 from squadmem.markdown import state
 from squadmem.markdown.document import decode
-from squadmem.sessions.scaffold import plan_init
 from squadmem.sync.repo import Repo
 from squadmem.sync.resolve import Sides, merge_file
 from squadmem.workspace import git
@@ -41,7 +39,9 @@ def set_up(repo: Repo) -> None:
     ]
     if new := [line for line in lines if line not in old]:
         file.parent.mkdir(exist_ok=True)
-        file.write_bytes(old + b"\n" * (not old.endswith(b"\n") and bool(old)) + b"".join(new))
+        if old and not old.endswith(b"\n"):
+            old += b"\n"
+        file.write_bytes(old + b"".join(new))
 
 
 def drive(base: Path, ours: Path, theirs: Path, path: str) -> None:
@@ -52,19 +52,8 @@ def drive(base: Path, ours: Path, theirs: Path, path: str) -> None:
         merged, lost = merge_file(path, Sides(base.read_bytes(), ours.read_bytes(), theirs.read_bytes()))
     except SquadmemError:
         # git's own markers show both sides. Without them the file would seem to be ours alone.
-        git.ask(
-            Path.cwd(),
-            "merge-file",
-            "-L",
-            "ours",
-            "-L",
-            "base",
-            "-L",
-            "theirs",
-            str(ours),
-            str(base),
-            str(theirs),
-        )
+        labels = ("-L", "ours", "-L", "base", "-L", "theirs")
+        git.ask(Path.cwd(), "merge-file", *labels, str(ours), str(base), str(theirs))
         raise SquadmemError(f"{path} cannot be merged by meaning. Resolve it by hand.") from None
     if lost:  # A driver writes one file only. The next close moves this section to the journal.
         document = decode(merged, path)
@@ -73,14 +62,14 @@ def drive(base: Path, ours: Path, theirs: Path, path: str) -> None:
     ours.write_bytes(merged or b"")
 
 
-def init_workspace(workspace: Workspace) -> list[str]:
-    """Make a folder a workspace, in git and with the driver set up. Gives what the user should know."""
-    commit(workspace, lambda: plan_init(workspace))
+def put_in_git(workspace: Workspace) -> list[str]:
+    """Start a repository if there is none, and set up the driver. Gives what the user should know."""
+    notices = []
     try:
-        started = not git.top(workspace.root)
-        if started:
+        if not git.top(workspace.root):
             git.run(workspace.root, "init", "-q")
+            notices.append("It is a new git repository.")
         set_up(Repo(workspace, git.top(workspace.root) or workspace.root))
     except git.GitError as error:
         return [f"It is not set up for git: {error}"]
-    return ["It is a new git repository."] * started
+    return notices

@@ -2,54 +2,74 @@
 
 import contextlib
 import datetime as dt
+from collections.abc import Callable
+from typing import NamedTuple
 
-from squadmem.decay.plan import run_decay
+from squadmem.changes.changeset import ChangeSet
 from squadmem.errors import SquadmemError, explain
-from squadmem.l1 import aggregate, plan_aggregate
-from squadmem.search.index import Index
-from squadmem.sync.repo import find_repo
+from squadmem.model import Who
+from squadmem.sync.repo import Repo, find_repo
 from squadmem.sync.round_trip import Job, Report, round_trip
 from squadmem.text import one_line
-from squadmem.workspace import local
+from squadmem.workspace import git, local
 from squadmem.workspace.root import LOCAL, Workspace
 
 LOG_DAYS = 14
 
 
-def nightly(workspace: Workspace, now: dt.datetime, decay: bool = False, dry_run: bool = False) -> str:
+class Night(NamedTuple):
+    """One run. In a dry run its two steps only plan their change."""
+
+    who: Who
+    now: dt.datetime
+    dry_run: bool
+    aggregate: Callable[[], ChangeSet]
+    decay: Callable[[tuple[str, ...]], ChangeSet] | None  # Told which notes to leave alone.
+
+
+def nightly(workspace: Workspace, night: Night) -> str:
     """Take in the remote's changes, recompute every L1, and commit and push if any differs."""
     try:
-        said = _run(workspace, now.date(), decay, dry_run)
+        repo = find_repo(workspace)
+        said = " ".join(_in_git(repo, night) if repo else _without_git(night))
     except (SquadmemError, OSError) as error:
-        if not dry_run:
-            _log(workspace, now, f"failed: {explain(error)}")
+        if not night.dry_run:
+            _log(workspace, night.now, f"failed: {explain(error)}")
         raise
-    if not dry_run:
-        _log(workspace, now, f"ok: {said}")
+    if not night.dry_run:
+        _log(workspace, night.now, f"ok: {said}")
     return said
 
 
-def _run(workspace: Workspace, today: dt.date, decay: bool, dry_run: bool) -> str:
-    repo, said = find_repo(workspace), []
-    job = Job(
-        "nightly", today, f"chore(memory): decay {today}", lambda _: (), unattended=True, dry_run=dry_run
-    )
-    report = round_trip(repo, job) if repo else Report()
-    if decay and not dry_run:
+def _without_git(night: Night) -> list[str]:
+    said = [f"{night.decay(()).title}."] if night.decay else []
+    change = night.aggregate()
+    return [*said, f"{change.title}." if change.edits else "Every L1 is up to date.", *change.notices]
+
+
+def _in_git(repo: Repo, night: Night) -> list[str]:
+    today, said = night.now.date(), []
+    job = Job(night.who, today, f"chore(memory): decay {today}", lambda _: (), True, dry_run=night.dry_run)
+    report = round_trip(repo, job)
+    if night.decay:
         # A note with uncommitted edits waits: its text would be published with its archived original.
-        edited = {repo.inner(path) for path in repo.status().dirty} if repo else set()
-        with contextlib.closing(Index(workspace)) as index:
-            change = run_decay(index, workspace.settings.preset, today, "nightly", leave=edited).change
+        change = night.decay(tuple(repo.inner(path) for path in repo.status().dirty))
         said.append(f"{change.title}.")
-        if repo and change.edits:
+        if change.edits and night.dry_run:
+            report = report.then(_foreseen(repo, change, report))
+        elif change.edits:
             paths = [repo.prefix + edit.path for edit in change.edits]
             report = report.then(round_trip(repo, job._replace(choose=lambda _: paths), fetch=False))
-    if repo:
-        return " ".join([*said, str(report), *report.notices])
-    change = plan_aggregate(workspace) if dry_run else aggregate(workspace, "nightly").change
-    return " ".join(
-        [*said, f"{change.title}." if change.edits else "Every L1 is up to date.", *change.notices]
-    )
+    return [*said, str(report), *report.notices]
+
+
+def _foreseen(repo: Repo, decay: ChangeSet, so_far: Report) -> Report:
+    """What committing this decay would report. Its files are not on disk, so git cannot be asked."""
+    ignored = git.ignored(repo.workspace.root, [edit.like or edit.path for edit in decay.edits])
+    shared = [repo.prefix + edit.path for edit in decay.edits if (edit.like or edit.path) not in ignored]
+    committed = tuple(filter(repo.is_memory, shared))
+    notices = ("Notes that the remote has changed may move differently.",) if so_far.received else ()
+    return Report(committed, pushed=bool(committed) and not so_far.withheld, notices=notices)
 
 
 def _log(workspace: Workspace, now: dt.datetime, message: str) -> None:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from squadmem.errors import SquadmemError
 from squadmem.l1 import plan_aggregate
 from squadmem.workspace import git, settings
-from squadmem.workspace.layout import FOLDER_KINDS, USAGE, classify, kind_of
-from squadmem.workspace.root import PLAN_FOLDERS, Workspace
+from squadmem.workspace.layout import FOLDER_KINDS, PLAN_FOLDERS, USAGE, classify, kind_of
+from squadmem.workspace.root import Workspace
 
 _UNFINISHED = {
     "rebase-merge": "rebase",

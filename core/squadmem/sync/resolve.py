@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from squadmem.decay.plan import same_header
+from squadmem.decay.moves import same_header
 from squadmem.errors import SquadmemError
 from squadmem.markdown import ledger, note, state
 from squadmem.markdown.document import decode
@@ -18,7 +18,7 @@ from squadmem.markdown.merge import merge_ledger, merge_state
 from squadmem.model import LEDGER_KINDS
 from squadmem.sync.repo import Repo, Staging
 from squadmem.workspace import git
-from squadmem.workspace.layout import STAMPER, USAGE, home_of, kind_of
+from squadmem.workspace.layout import STAMPER, USAGE, home_of, is_active_note, is_archived, kind_of
 
 _SQUAD_MEMORY = (*LEDGER_KINDS, "state")
 
@@ -189,9 +189,9 @@ class Merge:
         inner = self.repo.inner(path)
         kind = kind_of(inner)
         sides = self._blobs(path)
-        if inner.startswith("knowledge/") and kind:
+        if is_active_note(inner) and kind:
             self.files[path] = self._note(inner, sides)
-        elif inner.startswith("archive/") and kind and sides.base is None:
+        elif is_archived(inner) and kind and sides.base is None:
             self.files[path] = self._original(inner, sides)
         else:
             self.files[path], lost = merge_file(inner, sides)
@@ -209,7 +209,7 @@ class Merge:
         path = next((path for path in tracked if path.lower() == default.lower()), default)
         document = decode(self.repo.blob(tree, path), path)
         parsed = ledger.parse(document.text or "# Journal\n")
-        title = state.HEADINGS["replaced"][0]
+        title = state.heading("replaced", "en")
         if not ledger.holds(parsed, None, title, text):
             self.staging.put({path: document.encode(ledger.add(parsed, self.today, title, text, path))})
 
@@ -260,7 +260,7 @@ class Merge:
         """What one side changed in the archive, by the note that it came from."""
         copies: dict[str, list[str]] = {}
         for path in map(self.repo.inner, self.repo.changed(self.base, commit)):
-            if path.startswith("archive/"):
+            if is_archived(path):
                 copies.setdefault(home_of(path), []).append(path)
         return copies
 

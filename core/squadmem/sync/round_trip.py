@@ -10,13 +10,14 @@ import tempfile
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from squadmem import usage
 from squadmem.changes import secrets
 from squadmem.changes.apply import apply, commit, locked
 from squadmem.changes.changeset import ChangeSet, Planner
-from squadmem.decay.plan import fold_usage
 from squadmem.errors import SquadmemError, UnreadableError
 from squadmem.l1 import plan_aggregate
 from squadmem.markdown.document import decode
+from squadmem.model import Who
 from squadmem.sync.repo import Remote, Repo, Staging, Status, require_repo
 from squadmem.sync.resolve import Merge
 from squadmem.text import plural
@@ -24,10 +25,12 @@ from squadmem.workspace import git
 from squadmem.workspace.root import Workspace
 
 _ATTEMPTS = 5
+_NO_REMOTE = "There is no remote, so nothing left this machine."
+_HELD_BACK = "Not pushed:"
 
 
 class Job(NamedTuple):
-    actor: str
+    who: Who
     today: dt.date
     message: str
     choose: Callable[[Status], Collection[str]]  # Which uncommitted files to commit.
@@ -41,6 +44,11 @@ class Report(NamedTuple):
     received: tuple[str, ...] = ()
     pushed: bool = False
     notices: tuple[str, ...] = ()
+
+    @property
+    def withheld(self) -> bool:
+        """Whether the run had a reason not to push."""
+        return any(notice.startswith((_NO_REMOTE, _HELD_BACK)) for notice in self.notices)
 
     def __str__(self) -> str:
         done = []
@@ -73,13 +81,13 @@ class _Tip(NamedTuple):
 def sync(
     workspace: Workspace,
     today: dt.date,
-    actor: str = "script",
+    who: Who,
     allow_secrets: bool = False,
     dry_run: bool = False,
 ) -> Report:
     """Commit memory files only, merge the remote's branch by meaning, and push."""
     job = Job(
-        actor,
+        who,
         today,
         f"chore(memory): sync {today}",
         lambda status: status.uncommitted,
@@ -91,8 +99,9 @@ def sync(
 
 def _plan_usage(workspace: Workspace) -> ChangeSet:
     planner = Planner(workspace)
-    fold_usage(planner)
-    return planner.done("Share access counts", routine=True)
+    usage.fold(planner)
+    planner.routine = True
+    return planner.done("Share access counts")
 
 
 def round_trip(repo: Repo, job: Job, share_usage: bool = False, fetch: bool = True) -> Report:
@@ -103,13 +112,13 @@ def round_trip(repo: Repo, job: Job, share_usage: bool = False, fetch: bool = Tr
         if remote and (fetch or attempt > 1):
             _fetch(repo, remote)
         if share_usage:
-            commit(repo.workspace, lambda: _plan_usage(repo.workspace), job.actor)
+            commit(repo.workspace, lambda: _plan_usage(repo.workspace), job.who)
         upstream = repo.resolve(remote.ref) if remote else None
         with locked(repo.workspace), tempfile.TemporaryDirectory() as scratch:
             target, step = _integrate(repo, job, upstream, scratch)
         report = report.then(step)
         if not remote:
-            return report.then(Report(notices=("There is no remote, so nothing left this machine.",)))
+            return report.then(Report(notices=(_NO_REMOTE,)))
         if not target or target == upstream:
             break
         if reason := _reason_to_hold_back(repo, job, upstream, target):
@@ -154,7 +163,7 @@ def _reason_to_hold_back(repo: Repo, job: Job, upstream: str | None, target: str
     if not others:
         return None
     return (
-        f"Not pushed: unpushed commits here also change {others[0]}. "
+        f"{_HELD_BACK} unpushed commits here also change {others[0]}. "
         "Push them yourself, or run `squadmem sync`."
     )
 
@@ -179,7 +188,7 @@ def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tupl
 
     _refuse_overwriting(repo, left_out.intersection(received))
     if not job.dry_run:
-        notices += _move(repo, job.actor, head, mine, target, chosen)
+        notices += _move(repo, job.who, head, mine, target, chosen)
     committed = chosen if mine != head else []
     return target, Report(committed=(*committed, *refreshed), received=tuple(received), notices=notices)
 
@@ -252,12 +261,12 @@ def _refuse_secrets(repo: Repo, published: str | None, mine: str) -> None:
 
 
 def _move(
-    repo: Repo, actor: str, head: str | None, mine: str | None, target: str | None, chosen: list[str]
+    repo: Repo, who: Who, head: str | None, mine: str | None, target: str | None, chosen: list[str]
 ) -> tuple[str, ...]:
     """The caller holds the lock."""
     workspace = repo.workspace
     # Aggregating first puts any hand-written L1 in the history before git replaces it.
-    notices = apply(workspace, plan_aggregate(workspace), actor).change.notices
+    notices = apply(workspace, plan_aggregate(workspace), who).change.notices
     if not target or target == head:
         return notices
     index = repo.git_path("index")
@@ -280,5 +289,5 @@ def _move(
         else:
             index.write_bytes(saved)
         raise SquadmemError(f"Nothing was changed. {error}") from None
-    git.run(repo.top, "update-ref", "-m", f"squadmem {actor}", "HEAD", target, head or "")
-    return notices + apply(workspace, plan_aggregate(workspace), actor).change.notices
+    git.run(repo.top, "update-ref", "-m", f"squadmem {who.actor}", "HEAD", target, head or "")
+    return notices + apply(workspace, plan_aggregate(workspace), who).change.notices

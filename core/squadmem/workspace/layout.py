@@ -1,13 +1,15 @@
 """What a path means: which kind of memory it holds, and whose."""
 
+import datetime as dt
 import re
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
 from squadmem.text import printable
-from squadmem.workspace.root import PLAN_FOLDERS
 
+KNOWLEDGE, ARCHIVE = "knowledge", "archive"
 STAMPER = "stamper/memory"
+PLAN_FOLDERS = (".apothem/plans", ".plans")
 USAGE = ".squadmem/usage"
 MANUALS = ("claude.md", "agents.md")
 DEFAULT_FILES = {
@@ -17,13 +19,14 @@ DEFAULT_FILES = {
     "gotcha": "gotchas.md",
 }
 FOLDER_KINDS = {
-    "knowledge": "note",
-    "archive": "note",
+    KNOWLEDGE: "note",
+    ARCHIVE: "note",
     STAMPER: "stamper",
     "incidents": "incident",
     "sessions": "session",
     **dict.fromkeys(PLAN_FOLDERS, "plan"),
 }
+_SQUAD_FOLDERS = {"memory": "note", "foundation": "foundation"}
 _SQUAD_FILES = {name.lower(): kind for kind, name in DEFAULT_FILES.items()} | {
     "memory/gotchas.md": "gotcha",
     **dict.fromkeys((*MANUALS, "soul.md"), "foundation"),
@@ -31,6 +34,8 @@ _SQUAD_FILES = {name.lower(): kind for kind, name in DEFAULT_FILES.items()} | {
 
 
 class Role(NamedTuple):
+    """What a file is to the workspace."""
+
     kind: str  # A kind of memory, or "l1".
     squad: str | None = None
 
@@ -40,21 +45,22 @@ def classify(path: str, extra_folders: tuple[str, ...] = ()) -> Role | None:
     if not path.lower().endswith(".md") or "/../" in path:
         return None
     if path.startswith("times/") and path.count("/") > 1:
-        parts = path.split("/")[1:]
-        lowered = [part.lower() for part in parts]
-        cut = next(
-            (n for n in range(1, len(parts) - 1) if lowered[n] in ("memory", "foundation")), len(parts) - 1
-        )
-        inner, squad = "/".join(lowered[cut:]), "/".join(parts[:cut])
-        if inner == "state.md" and cut == 1:
-            return Role("l1", squad)
-        folder_kind = {"memory": "note", "foundation": "foundation"}.get(lowered[cut])
-        kind = _SQUAD_FILES.get(inner, folder_kind)
-        return Role(kind, squad) if kind else None
+        return _role_in_a_squad(path.split("/")[1:])
     for folder, kind in FOLDER_KINDS.items():
         if path.startswith(folder + "/"):
             return Role(kind)
     return Role("note") if path.startswith(tuple(folder + "/" for folder in extra_folders)) else None
+
+
+def _role_in_a_squad(parts: list[str]) -> Role | None:
+    lowered = [part.lower() for part in parts]
+    own_folders = (n for n in range(1, len(parts) - 1) if lowered[n] in _SQUAD_FOLDERS)
+    cut = next(own_folders, len(parts) - 1)
+    squad, inner = "/".join(parts[:cut]), "/".join(lowered[cut:])
+    if inner == "state.md" and cut == 1:
+        return Role("l1", squad)
+    kind = _SQUAD_FILES.get(inner) or _SQUAD_FOLDERS.get(lowered[cut])
+    return Role(kind, squad) if kind else None
 
 
 def kind_of(path: str) -> str | None:
@@ -62,21 +68,36 @@ def kind_of(path: str) -> str | None:
     return role.kind if role else None
 
 
+def time_of(path: str) -> str | None:
+    """The Time whose memory holds this file."""
+    role = classify(path)
+    return role.squad.partition("/")[0] if role and role.squad else None
+
+
+def is_active_note(path: str) -> bool:
+    return path.startswith(KNOWLEDGE + "/")
+
+
+def is_archived(path: str) -> bool:
+    return path.startswith(ARCHIVE + "/")
+
+
+def decays(path: str) -> bool:
+    """Whether this is one of the notes that age, active or archived."""
+    return is_active_note(path) or is_archived(path)
+
+
 def home_of(path: str) -> str:
     """Where a note lives while it is active, without the `~2` that a name clash added."""
-    if path.startswith("archive/"):
-        path = "knowledge/" + re.sub(r"^archive/(?:\d{4}-Q\d/|undated/)?", "", path)
+    if is_archived(path):
+        path = re.sub(rf"^{ARCHIVE}/(?:\d{{4}}-Q\d/|undated/)?", KNOWLEDGE + "/", path)
     return re.sub(r"~\d+(?=\.md$)", "", path, flags=re.IGNORECASE) if "~" in path else path
 
 
-def split_id(memory_id: str) -> tuple[str, str]:
-    """A memory's file and, for a ledger's entry, its slug. A file's own name may hold a `#`."""
-    return (memory_id, "") if memory_id.lower().endswith(".md") else memory_id.rpartition("#")[::2]
-
-
-def has_tail(path: str, name: str) -> bool:
-    """Whether `name`, with or without its `.md`, is the end of the file's active path."""
-    return f"/{home_of(path)}".endswith(f"/{name.removesuffix('.md')}.md")
+def archive_place(path: str, created: dt.date | None) -> str:
+    """Where a note's original goes: under the quarter of its creation."""
+    quarter = f"{created.year:04}-Q{(created.month + 2) // 3}" if created else "undated"
+    return f"{ARCHIVE}/{quarter}/{home_of(path).removeprefix(KNOWLEDGE + '/')}"
 
 
 def check_name(name: str, what: str) -> str:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from squadmem.errors import NoWorkspaceError, UnreadableError
 from squadmem.markdown.document import Document, decode
+from squadmem.model import MAX_FILE
 from squadmem.workspace import settings
+from squadmem.workspace.layout import KNOWLEDGE, PLAN_FOLDERS, STAMPER
 
-MAX_FILE = 50 * 1024 * 1024
-PLAN_FOLDERS = (".apothem/plans", ".plans")
 LOCAL = ".squadmem/local"
 # Runs squadmem itself. -P keeps the current folder, which may be a cloned workspace, out of the import path.
 SELF = (sys.executable, "-P", "-m", "squadmem")
@@ -64,6 +64,9 @@ class Workspace:
     def exists(self, path: str) -> bool:
         return os.path.lexists(self._prefix + path) and self.allows(path)
 
+    def is_file(self, path: str) -> bool:
+        return self.exists(path) and not os.path.isdir(self._prefix + path)
+
     def read_bytes(self, path: str, limit: int = MAX_FILE) -> bytes | None:
         """None for a file that is not there."""
         real = self.locate(path)
@@ -114,7 +117,7 @@ def find_workspace(root: str | os.PathLike[str] | None = None, start: Path | Non
     start = Path(os.path.realpath(start or os.getcwd()))
     for markers in (
         (settings.FILE, "times/"),
-        ("knowledge/", "stamper/memory/", *(f"{f}/" for f in PLAN_FOLDERS)),
+        tuple(f"{folder}/" for folder in (KNOWLEDGE, STAMPER, *PLAN_FOLDERS)),
     ):
         for folder in (start, *start.parents):
             if any(os.path.exists(f"{folder}/{marker}") for marker in markers):

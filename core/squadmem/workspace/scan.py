@@ -3,8 +3,8 @@
 import marshal
 from collections.abc import Iterator
 
-from squadmem.workspace.layout import FOLDER_KINDS
-from squadmem.workspace.root import PLAN_FOLDERS, Workspace
+from squadmem.workspace.layout import FOLDER_KINDS, PLAN_FOLDERS
+from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import listings
 from squadmem.workspace.walk import File, Walk
 

@@ -1,13 +1,12 @@
-"""The tree of Times and Squads, and finding one by name."""
+"""The tree of Times and Squads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from squadmem.errors import SquadmemError
 from squadmem.text import fold
-from squadmem.workspace.layout import DEFAULT_FILES, MANUALS, kind_of
+from squadmem.workspace.layout import DEFAULT_FILES, MANUALS, classify, kind_of
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.walk import File, Walk
 
@@ -64,24 +63,21 @@ def _listings(walk: Walk, name: str) -> list[tuple[str, Listing]]:
     return below
 
 
+def squad_of(name: str, listing: Listing) -> Squad:
+    return Squad(name, tuple(sorted(f"{folder}/{file.name}" for folder, files in listing for file in files)))
+
+
 def squads(workspace: Workspace, time: str | None = None) -> list[Squad]:
     """Every Time and Squad, or those of one Time, parents first."""
-    return [
-        Squad(name, tuple(sorted(f"{folder}/{entry.name}" for folder, files in listing for entry in files)))
-        for name, listing in listings(Walk(workspace), time)
-    ]
+    return [squad_of(name, listing) for name, listing in listings(Walk(workspace), time)]
 
 
-def times(workspace: Workspace) -> Iterator[tuple[Squad, list[Squad]]]:
-    """Each Time with its members, of which it is the first."""
-    for _, group in groupby(squads(workspace), lambda squad: squad.time):
+def times(everyone: list[Squad]) -> Iterator[list[Squad]]:
+    """Each Time's members, of which the Time itself is the first."""
+    for _, group in groupby(everyone, lambda squad: squad.time):
         members = list(group)
         if members[0].is_time:
-            yield members[0], members
-
-
-def clean_name(name: str) -> str:
-    return name.replace("\\", "/").strip().removeprefix("./").strip("/").removeprefix("times/")
+            yield members
 
 
 def squad_at(workspace: Workspace, folder: Path) -> Squad | None:
@@ -93,31 +89,24 @@ def squad_at(workspace: Workspace, folder: Path) -> Squad | None:
     return next((s for s in reversed(squads(workspace, name.partition("/")[0])) if s.holds(name)), None)
 
 
-def find_squad(workspace: Workspace, name: str | None = None) -> Squad:
-    """A Squad by its whole name or any unique tail. With no name, the current folder's."""
-    if not name or name == ".":
-        if squad := squad_at(workspace, Path.cwd()):
-            return squad
-        raise SquadmemError("This folder is in no Squad. Name one; `squadmem tree` lists them.")
-    name = clean_name(name)
-    # A whole name is found without walking the other Times.
-    near = squads(workspace, name.partition("/")[0])
-    found = [s for s in near if s.name == name] or [s for s in near if fold(s.name) == fold(name)]
-    everyone = near if found else squads(workspace)
-    found = found or [squad for squad in everyone if fold(squad.name).endswith("/" + fold(name))]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise SquadmemError(
-            f"{name!r} is ambiguous. Name one of: {', '.join(squad.name for squad in found[:12])}."
-        )
-    raise unknown("Squad", name, [squad.name for squad in everyone], "`squadmem tree` lists them all.")
+def as_planned(members: list[Squad], planned: Mapping[str, bytes | None]) -> list[Squad]:
+    """One Time's Squads once these files of it have been written or removed, parents first."""
+    files = {squad.name: set(squad.files) for squad in members}
+    for path, data in planned.items():
+        role = classify(path)
+        if not role or not role.squad:
+            continue
+        if data is not None and (role.squad in files or _makes_a_squad(path)):
+            files.setdefault(role.squad.partition("/")[0], set())
+            files.setdefault(role.squad, set()).add(path)
+        elif data is None and role.squad in files:
+            files[role.squad].discard(path)
+            if "/" in role.squad and not any(map(_makes_a_squad, files[role.squad])):
+                del files[role.squad]
+    names = sorted(files, key=lambda name: name.split("/"))
+    return [Squad(name, tuple(sorted(files[name]))) for name in names]
 
 
-def unknown(what: str, name: str, names: Sequence[str], remedy: str) -> SquadmemError:
-    """The error for a wrong name, with the closest right ones."""
-    from rapidfuzz import fuzz, process
-
-    closest = process.extract(name[:200], names, scorer=fuzz.WRatio, processor=fold, limit=3)
-    hint = f"Closest: {', '.join(match[0] for match in closest)}. " if closest else ""
-    return SquadmemError(f"No {what} is called {name[:200]!r}. {hint}{remedy}")
+def _makes_a_squad(path: str) -> bool:
+    folders, _, name = path.lower().rpartition("/")
+    return name in MANUALS or "memory" in folders.split("/")[2:]

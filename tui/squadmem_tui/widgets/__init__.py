@@ -1,1 +1,1 @@
-"""Widgets that draw only the lines on screen, however much they hold."""
+"""What two or more screens draw with. Lists and pages draw only the lines that are on screen."""

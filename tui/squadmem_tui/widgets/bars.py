@@ -9,7 +9,10 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from squadmem_tui import paint
+from squadmem_tui import theme
+from squadmem_tui.widgets.spans import Span, spans
+
+HELP = "app.keys"
 
 
 def in_order(screen: Screen[Any]) -> list[ActiveBinding]:
@@ -23,27 +26,27 @@ def in_order(screen: Screen[Any]) -> list[ActiveBinding]:
     return sorted(
         screen.active_bindings.values(),
         key=lambda found: (
-            {"back": 1, "help": 2}.get(found.binding.action, 0),
+            {"back": 1, HELP: 2}.get(found.binding.action, 0),
             [*declared, found.binding.action].index(found.binding.action),
         ),
     )
 
 
 class Bar(Widget):
-    """One line of text. What follows `paint.RIGHT` stands at the right edge."""
+    """One line of text. What follows `RIGHT` stands at the right edge."""
 
     text = Text()
 
-    def show(self, *parts: paint.Span) -> None:
-        self.text = paint.spans(*parts)
+    def show(self, *parts: Span) -> None:
+        self.text = spans(*parts)
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
         left, *right = self.text.split("\t") or [Text()]
-        edge = paint.spans("  ", *right) if right else Text()
+        edge = spans("  ", *right) if right else Text()
         edge.truncate(self.size.width * 2 // 3, overflow="ellipsis")
         left.truncate(max(1, self.size.width - edge.cell_len), overflow="ellipsis", pad=True)
-        return Strip(paint.spans(left, edge).render(paint.console(self.app))).apply_style(self.rich_style)
+        return Strip(spans(left, edge).render(theme.console(self.app))).apply_style(self.rich_style)
 
 
 class KeyBar(Bar):
@@ -62,12 +65,11 @@ class KeyBar(Bar):
             if found.binding.show:
                 firsts.setdefault(found.binding.action, found.binding)
         labels = [
-            (b, paint.spans((self.app.get_key_display(b), "key"), f" {b.description}  "))
-            for b in firsts.values()
+            (b, spans((self.app.get_key_display(b), "key"), f" {b.description}  ")) for b in firsts.values()
         ]
         while len(labels) > 3 and sum(label.cell_len for _, label in labels) > self.size.width + 2:
             labels.pop(
-                max(n for n, (binding, _) in enumerate(labels) if binding.action not in ("back", "help"))
+                max(n for n, (binding, _) in enumerate(labels) if binding.action not in ("back", HELP))
             )
         text, self._places = Text(), []
         for binding, label in labels:

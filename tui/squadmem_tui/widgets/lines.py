@@ -19,7 +19,8 @@ class Lines(ScrollView, can_focus=True, inherit_bindings=False):
                 self.virtual_size = Size(0, lines)
             else:
                 self.set_reactive(Widget.virtual_size, Size(0, lines))
-                self._scroll_update(self.virtual_size)
+                self.vertical_scrollbar.window_virtual_size = lines
+                self.scroll_y = self.validate_scroll_y(self.scroll_y)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self.ground = self.rich_style

@@ -16,6 +16,7 @@ from squadmem.text import printable
 
 WIKI = "wiki:"
 _LINKS = r"(\[\[[^\[\]\n]{1,200}\]\]|https?://[^\s<>]{1,2000}(?<![.,;:!?)]))"
+_OUR_COMMENT = r"\n<!-- squadmem:\w+ (?:c[0-9a-f]{8} )+-->"  # Checksums, which tell a reader nothing.
 _CHUNK = 2000
 # With HTML on, Rich would drop `<id>` and all else that looks like a tag.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"]).disable("reference")
@@ -67,13 +68,21 @@ def _inline(tokens: list[Token]) -> Iterator[Token]:
         if token.type == "softbreak" and following and following.type == "strong_open":
             yield Token("hardbreak", "br", 0)  # A run of `**Field:** value` lines is meant as lines.
         elif token.type == "text":
-            for n, piece in enumerate(re.split(_LINKS, printable(token.content))):
-                target = WIKI + re.split(r"[|#]", piece[2:-2])[0].strip() if piece.startswith("[[") else piece
-                yield from [Token("link_open", "a", 1, attrs={"href": target})] * (n % 2)
-                yield Token("text", "", 0, content=piece)
-                yield from [Token("link_close", "a", -1)] * (n % 2)
+            yield from _with_links(token.content)
         else:
             yield token
+
+
+def _with_links(text: str) -> Iterator[Token]:
+    plain_then_link = re.split(_LINKS, printable(text))
+    for n, piece in enumerate(plain_then_link):
+        if n % 2 == 0:
+            yield Token("text", "", 0, content=piece)
+            continue
+        target = WIKI + re.split(r"[|#]", piece[2:-2])[0].strip() if piece.startswith("[[") else piece
+        yield Token("link_open", "a", 1, attrs={"href": target})
+        yield Token("text", "", 0, content=piece)
+        yield Token("link_close", "a", -1)
 
 
 def links(source: str) -> list[str]:
@@ -84,7 +93,7 @@ def links(source: str) -> list[str]:
 def chunks(source: str) -> Iterator[Markdown | Text]:
     """The text in pieces that each render in a few milliseconds."""
     pending = ""
-    for block in blocks.paragraphs(printable(source)):
+    for block in blocks.paragraphs(re.sub(_OUR_COMMENT, "", printable(source))):
         if pending and (len(block) > 4 * _CHUNK or (len(pending) > _CHUNK and not block.startswith(" "))):
             yield from (_Markdown(pending), Text())
             pending = ""

@@ -12,8 +12,10 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
-from squadmem_tui import paint
+from squadmem_tui import theme
+from squadmem_tui.widgets.diff import diff_lines
 from squadmem_tui.widgets.lines import Lines
+from squadmem_tui.widgets.spans import inline
 
 Content = Callable[[], Iterable[RenderableType]]
 _AHEAD = 60
@@ -58,14 +60,14 @@ class Page(Lines):
         self.show(lambda: chunks(source), subject, source)
 
     def show_diff(self, diff: str, subject: Hashable = None) -> None:
-        self.show(lambda: paint.diff_lines(diff), subject, diff)
+        self.show(lambda: diff_lines(diff), subject, diff)
 
     def say(self, message: str, role: str = "muted") -> None:
-        self.show(lambda: [paint.inline(message, role)], message)
+        self.show(lambda: [inline(message, role)], message)
 
     def _draw(self, width: int | None = None, until: int = 0) -> None:
         # One column is always left for the scrollbar, so that its coming and going rewraps nothing.
-        width, console = min(_WIDEST, (width or self.content_region.width) - 1), paint.console(self.app)
+        width, console = min(_WIDEST, (width or self.content_region.width) - 1), theme.console(self.app)
         if width < 2:
             return
         if self._drawn_for != (width, console):

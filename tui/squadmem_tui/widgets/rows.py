@@ -12,8 +12,9 @@ from textual.message import Message
 from textual.strip import Strip
 
 from squadmem.text import fold
-from squadmem_tui import paint
+from squadmem_tui import theme
 from squadmem_tui.widgets.lines import Lines
+from squadmem_tui.widgets.spans import inline, spans
 
 T = TypeVar("T")
 
@@ -74,27 +75,24 @@ class Rows(Lines, Generic[T]):
 
     def _apply(self, keep: bool) -> None:
         was, line = self.current, self.cursor * self.tall - self.scroll_offset.y
-        self.items = self._all
-        if self.filter:
-            self._words = self._words or [
-                fold(" ".join(text.plain for text in self._lines(item))) for item in self._all
-            ]
-            wanted = fold(self.filter).split()
-            self.items = [
-                item
-                for item, words in zip(self._all, self._words, strict=True)
-                if all(word in words for word in wanted)
-            ]
+        self.items = self._filtered(self.filter) if self.filter else self._all
         found = self._find(self.key(was)) if keep and was is not None else None
-        self.cursor = (
-            found if found is not None else max(0, min(self.cursor, len(self.items) - 1)) if keep else 0
-        )
+        if found is not None:
+            self.cursor = found
+        else:
+            self.cursor = max(0, min(self.cursor, len(self.items) - 1)) if keep else 0
         self.set_length(len(self.items) * self.tall)
         self.refresh()
         # At the top of the list, rows that arrive above the cursor come into view.
         at_top = not self.scroll_offset.y and (self.cursor + 1) * self.tall <= self.size.height
         self._scroll(self.cursor * self.tall - line if keep and not at_top else 0)
         self.post_message(self.Moved(self))
+
+    def _filtered(self, text: str) -> list[T]:
+        if self._words is None:
+            self._words = [fold(" ".join(line.plain for line in self._lines(item))) for item in self._all]
+        wanted, rows = fold(text).split(), zip(self._all, self._words, strict=True)
+        return [item for item, words in rows if all(word in words for word in wanted)]
 
     def _scroll(self, y: int) -> None:
         self.scroll_target_y = self.scroll_y = max(0, min(y, self.virtual_size.height - self.size.height))
@@ -137,9 +135,8 @@ class Rows(Lines, Generic[T]):
     def _set_filter(self, text: str | None, typing: bool = False) -> None:
         if (text, typing) != (self.filter, self._typing):
             self.filter, self._typing = text, typing
-            self.border_subtitle = Content(
-                "" if text is None else f"filter: {text}{'▏' * typing} · esc clears"
-            )
+            cursor = "▏" if typing else ""
+            self.border_subtitle = Content("" if text is None else f"filter: {text}{cursor} · esc clears")
 
     def on_key(self, event: events.Key) -> None:
         if self.filter is not None and event.key == "escape":
@@ -174,20 +171,19 @@ class Rows(Lines, Generic[T]):
         return [drawn] if isinstance(drawn, Text) else drawn
 
     def render_line(self, y: int) -> Strip:
-        console, width, style = paint.console(self.app), self.scrollable_content_region.width, self.ground
+        console, width, style = theme.console(self.app), self.scrollable_content_region.width, self.ground
         row, part = divmod(y + self.scroll_offset.y, self.tall)
         if not self.items:
-            said = paint.inline("Nothing matches the filter." if self._all else self.empty, "muted")
-            line = paint.spans(" ", *said.wrap(console, max(1, width - 2))[y : y + 1])
+            said = inline("Nothing matches the filter." if self._all else self.empty, "muted")
+            line = spans(" ", *said.wrap(console, max(1, width - 2))[y : y + 1])
         elif row < len(self.items):
             left, *right = self._lines(self.items[row])[part].split("\t") or [Text()]
-            edge = paint.spans(" ", *right) if right else Text()
+            edge = spans(" ", *right) if right else Text()
             left.truncate(max(1, width - 2 - edge.cell_len), overflow="ellipsis", pad=True)
             active = self.has_focus or not self.can_focus
-            line = paint.spans(
-                ("▌" if row == self.cursor else " ", "primary" if active else "faint"), left, edge
-            )
-            style += console.get_style("cursor" if active else "resting") if row == self.cursor else None
+            line = spans(("▌" if row == self.cursor else " ", "primary" if active else "faint"), left, edge)
+            if row == self.cursor:
+                style += console.get_style("cursor" if active else "resting")
         else:
             return Strip.blank(width, style)
         line.plain = line.plain.replace("\n", " ")

@@ -20,8 +20,7 @@ def set_tabs(pane: Widget, lead: str, tabs: Sequence[tuple[str, str]], active: i
     parts: list[Content | str] = [lead]
     for n, (name, action) in enumerate(tabs):
         label = printable(f"[{name}]" if n == active and len(tabs) > 1 else name)
-        parts += [
-            " · " * bool(n),
-            Content.styled(label, "" if n == active else f"not bold @click=screen.{action}"),
-        ]
+        if n:
+            parts.append(" · ")
+        parts.append(Content.styled(label, "" if n == active else f"not bold @click=screen.{action}"))
     pane.border_title = Content.assemble(*parts)

@@ -1,0 +1,1 @@
+"""Reports on the memory as a whole."""

@@ -1,0 +1,99 @@
+"""Squads' names: the one way in which a name is resolved, and following one that has changed."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from squadmem.errors import SquadmemError, ambiguous, unknown
+from squadmem.ids.ledgers import Ledgers
+from squadmem.model import LEDGER_KINDS
+from squadmem.text import fold
+from squadmem.workspace.layout import classify
+from squadmem.workspace.reader import Reader
+from squadmem.workspace.tree import Squad, squad_at
+
+# The name in a file's title, as in "# Squad shop/web" or "# STATE — web (updated today)".
+_TITLED = r"(?mi)^# +(?:\w+ [—–-] +)?(?:(?:Squad|Time) +)?(.+?) *(?:\(.*|[—–] .*)?$"
+_MOST_FINGERPRINTS = 3
+
+
+def clean_name(name: str) -> str:
+    return name.replace("\\", "/").strip().removeprefix("./").strip("/").removeprefix("times/")
+
+
+def _ends_with(name: str, tail: str) -> bool:
+    return f"/{fold(name)}".endswith(f"/{fold(tail)}")
+
+
+def _called(reader: Reader, name: str) -> list[Squad]:
+    """A whole name beats a tail, so with a Time `web` and a Squad `shop/web`, `web` is the Time."""
+    near = reader.squads(name.partition("/")[0])  # A whole name is found without walking the other Times.
+    return (
+        [squad for squad in near if squad.name == name]
+        or [squad for squad in near if fold(squad.name) == fold(name)]
+        or [squad for squad in reader.squads() if _ends_with(squad.name, name)]
+    )
+
+
+def find_squad(reader: Reader, name: str | None) -> Squad:
+    if not name or name == ".":
+        if squad := squad_at(reader.workspace, Path.cwd()):
+            return squad
+        raise SquadmemError("This folder is in no Squad. Name one; `squadmem tree` lists them.")
+    name = clean_name(name)
+    found = _called(reader, name)
+    if len(found) > 1:
+        raise ambiguous(name, [squad.name for squad in found])
+    if not found:
+        everyone = [squad.name for squad in reader.squads()]
+        raise unknown("Squad", name, everyone, "`squadmem tree` lists them all.")
+    return found[0]
+
+
+def fingerprints_of(reader: Reader, squad: Squad) -> list[str]:
+    """Those of a Squad's latest entries, by which it is known again under any name."""
+    found = (entry.reference.fingerprint for entry in reader.entries([squad], *LEDGER_KINDS))
+    return list(dict.fromkeys(filter(None, found)))[:_MOST_FINGERPRINTS]
+
+
+def follow_squad(reader: Reader, name: str, fingerprints: Sequence[str], ledgers: Ledgers) -> Squad | None:
+    """A folder that is moved takes along its entries, and its files' titles, which keep its old name."""
+    name = clean_name(name)
+    found = _called(reader, name)
+    if len(found) == 1:
+        return found[0]
+    candidates = found or reader.squads()  # A tail may have come to fit several Squads.
+    if holder := _holder(candidates, fingerprints, ledgers):
+        return holder
+    if found:
+        return None
+    titles = {squad: _titles(reader, squad) for squad in candidates}
+    found = [squad for squad in candidates if _was_called(squad, titles[squad], name)]
+    if not found and not fingerprints:
+        last_part = name.rpartition("/")[2]
+        found = [s for s in candidates if _ends_with(s.name, last_part) and s.name not in titles[s]]
+    return found[0] if len(found) == 1 else None
+
+
+def _holder(candidates: list[Squad], fingerprints: Sequence[str], ledgers: Ledgers) -> Squad | None:
+    """The Squad that holds the most of these entries. Boilerplate that several hold counts for none."""
+    votes = Counter[str | None]()
+    for fingerprint in fingerprints:
+        roles = (classify(entry.path) for entry in ledgers.holding(fingerprint))
+        holders = {role.squad for role in roles if role}
+        if len(holders) == 1:
+            votes.update(holders)
+    winners = [name for name, count in votes.items() if count > votes.total() / 2]
+    return next((squad for squad in candidates if squad.name in winners), None)
+
+
+def _titles(reader: Reader, squad: Squad) -> set[str]:
+    manuals = [path for path in squad.paths("foundation") if path.count("/") == squad.name.count("/") + 2]
+    found = (re.search(_TITLED, reader.glimpse(path)[:2000]) for path in (*squad.paths("state"), *manuals))
+    return {match[1] for match in found if match}
+
+
+def _was_called(squad: Squad, titles: set[str], name: str) -> bool:
+    former = (title for title in titles if not _ends_with(squad.name, title))
+    return any(_ends_with(name, title) or _ends_with(title, name) for title in former)

@@ -1,0 +1,107 @@
+"""Closing a session: L2 and L3 as one change set."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, NamedTuple
+
+from squadmem import recent, usage
+from squadmem.markdown import state
+from squadmem.planning import Planning
+from squadmem.recording.entries import add_entry
+from squadmem.recording.fields import Value, cleaned, refuse_if_both_changed
+from squadmem.recording.notes import add_stamper_note
+from squadmem.text import one_line, typed
+from squadmem.workspace.tree import Squad
+
+
+class Decision(NamedTuple):
+    title: Annotated[str, "What was decided"]
+    why: Annotated[str, "The reason"] = ""
+    supersedes: Annotated[str, "The id of the decision that this one reverses"] = ""
+
+
+class Gotcha(NamedTuple):
+    title: Annotated[str, "The symptom"]
+    detail: Annotated[str, "The cause and the fix"] = ""
+
+
+class StamperNote(NamedTuple):
+    title: str = ""
+    body: str = ""
+    type: Literal["session", "feedback", "user", "project"] = "session"
+
+
+class Closing(NamedTuple):
+    """What a session leaves. A field left out leaves its section alone, and an empty list clears it."""
+
+    status: Annotated[str | tuple[str, ...] | None, "Where things stand"] = None
+    in_progress: Annotated[tuple[str, ...] | None, "Work that is started and not finished"] = None
+    next: Annotated[str | tuple[str, ...] | None, "The first thing to do next time"] = None
+    problems: Annotated[tuple[str, ...] | None, "What is blocked, and on what"] = None
+    journal: Annotated[str, "What happened in this session"] = ""
+    decisions: tuple[Decision, ...] = ()
+    gotchas: tuple[Gotcha, ...] = ()
+    stamper: Annotated[str | StamperNote, "A note, if the session crossed Squads"] = ""
+
+
+class Close(NamedTuple):
+    squad: str
+    close: Closing
+    base: Mapping[str, str] = {}  # The text that each of STATE's fields had when the sender began on it.
+
+    def plan(self, planning: Planning) -> str:
+        squad, close = planning.ids.squad(self.squad), self.close
+        for decision in close.decisions:
+            add_entry(planning, squad, "decision", decision.title, decision.why, decision.supersedes)
+        for gotcha in close.gotchas:
+            add_entry(planning, squad, "gotcha", gotcha.title, gotcha.detail)
+        if typed(close.journal):
+            add_entry(planning, squad, "journal", "", close.journal)
+        note = StamperNote(body=close.stamper) if isinstance(close.stamper, str) else close.stamper
+        if typed(note.title + note.body):
+            add_stamper_note(planning, note.type, note.title, note.body)
+        self._update_state(planning, squad)
+        usage.fold(planning)
+        return f"Close {squad.name}"
+
+    def _update_state(self, planning: Planning, squad: Squad) -> None:
+        path, language = squad.path("state"), planning.reader.settings.language
+        old = planning.read(path) or f"# STATE — {squad.name}\n"
+        current = state.parse(old)
+        given = self.close._asdict()
+        sent = {field: cleaned(given[field]) for field in state.FIELDS if given[field] is not None}
+        refuse_if_both_changed(self.base, sent, current._asdict())
+        changes = {field: value for field, value in sent.items() if value != getattr(current, field)}
+
+        text = _without_merge_leftovers(planning, squad, old)
+        text = state.update(text, changes | _recent_decisions(planning, squad, text), language)
+        if text != old or planning.changed() or current.last_session != planning.today:
+            planning.write(path, state.stamp(text, planning.now, language))
+
+
+def _move_to_journal(planning: Planning, squad: Squad, section: str, text: str) -> None:
+    add_entry(planning, squad, "journal", state.heading(section, planning.reader.settings.language), text)
+
+
+def _without_merge_leftovers(planning: Planning, squad: Squad, text: str) -> str:
+    """The merge driver can write only STATE, so what lost a merge waits there for the journal."""
+    if replaced := state.bodies(text).get("replaced"):
+        _move_to_journal(planning, squad, "replaced", replaced)
+        return state.remove(text, "replaced")
+    return text
+
+
+def _recent_decisions(planning: Planning, squad: Squad, text: str) -> dict[str, Value]:
+    """The section's new value, if it needs one."""
+    decisions = planning.reader.entries([squad], "decision")
+    listed = state.items(state.bodies(text).get("recent", ""))
+    wanted = tuple(recent.lines(decisions, planning.ids, planning.today))
+    if wanted == listed:
+        return {}
+    in_the_ledger = {decision.headline() for decision in decisions}
+    if others := [item for item in listed if one_line(item) not in in_the_ledger]:
+        _move_to_journal(planning, squad, "recent", state.bullets(others))
+        path = squad.path("state")
+        planning.notices.append(
+            f"Recent decisions in {path} that its ledger lacks have moved to the journal."
+        )
+    return {"recent": wanted}

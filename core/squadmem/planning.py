@@ -1,0 +1,50 @@
+"""Turning an operation into a change set, with all that every change needs and no operation should repeat."""
+
+import datetime as dt
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
+
+from squadmem import codec, l1
+from squadmem.changes.changeset import ChangeSet, Planner
+from squadmem.ids import Ids
+from squadmem.model import Who
+from squadmem.text import typed
+from squadmem.workspace.layout import kind_of, time_of
+from squadmem.workspace.root import Workspace
+
+if TYPE_CHECKING:
+    from squadmem.search.index import Index
+
+
+class Planning(Planner):
+    """What an operation plans with."""
+
+    def __init__(
+        self, workspace: Workspace, who: Who, now: dt.datetime, index: "Callable[[], Index]"
+    ) -> None:
+        super().__init__(workspace)
+        self.who, self.now, self.today = who, now, now.date()
+        self.ids = Ids(self.reader)
+        self.index = index  # It gives the index, up to date with the files.
+
+
+class Operation(Protocol):
+    """A request to change memory: a named tuple of JSON values. See `squadmem.operations`."""
+
+    def plan(self, planning: Planning) -> str:
+        """Plan the edits, and give the change's title."""
+
+
+def plan(operation: Operation, planning: Planning) -> ChangeSet:
+    title = operation.plan(planning)
+    l1.refresh(planning, planning.ids, _times_to_refresh(planning))
+    for place, text in codec.texts(operation):
+        planning.typed[place] = f"{planning.typed.get(place, '')}\n{typed(text)}".strip()
+    return planning.done(title)
+
+
+def _times_to_refresh(planning: Planning) -> list[str]:
+    """Those that the operation worked in, unless it saw to their L1 itself."""
+    seen = planning.seen()
+    times = {time_of(path) for path in seen} - {time_of(path) for path in seen if kind_of(path) == "l1"}
+    return sorted(filter(None, times))

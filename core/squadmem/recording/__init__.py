@@ -1,0 +1,1 @@
+"""Writing new entries and notes, which several operations do."""

@@ -1,0 +1,60 @@
+"""Adding an entry to a Squad's ledger."""
+
+import re
+
+from squadmem import recent
+from squadmem.errors import SquadmemError
+from squadmem.markdown import ledger
+from squadmem.model import Memory
+from squadmem.planning import Planning
+from squadmem.text import one_line, typed
+from squadmem.workspace.tree import Squad
+
+_WORDS = {
+    "en": {"decision": "Decisions", "journal": "Journal", "gotcha": "Gotchas", "why": "Why"},
+    "pt": {"decision": "Decisões", "journal": "Diário", "gotcha": "Gotchas", "why": "Por quê"},
+}
+
+
+def add_entry(
+    planning: Planning, squad: Squad, kind: str, title: str, text: str, supersedes: str = ""
+) -> None:
+    """Plan one entry, unless the ledger holds it already. `text` is a decision's reason, or else the body."""
+    title, body = one_line(typed(title)), typed(text)
+    if not (title or (kind == "journal" and body)):
+        raise SquadmemError(f"The {kind} needs {'some text' if kind == 'journal' else 'a title'}.")
+    settings, path = planning.reader.settings, squad.path(kind)
+    words = _WORDS[settings.language]
+    if kind == "decision" and body:
+        # A fence or a list must start its own line.
+        gap = "\n\n" if re.match(r"[-*#>|`~<=_\\]|\d+[.)]", body) else " "
+        body = f"**{words['why']}:**{gap}{body}"
+    old = _decision(planning, supersedes) if supersedes.strip() else None
+    if old:
+        body = ledger.superseding(body, old.id)
+
+    parsed = ledger.parse(planning.read(path) or f"# {words[kind]} — {squad.name}\n", settings.date_order)
+    if not ledger.holds(parsed, None if kind == "gotcha" else planning.today, title, body):
+        superseded = old.reference if old else None
+        planning.write(path, ledger.add(parsed, planning.today, title, body, path, superseded))
+    if old:
+        _no_longer_recent(planning, old)
+
+
+def _decision(planning: Planning, name: str) -> Memory:
+    found = planning.ids.memory(name)
+    if found.kind != "decision" or not found.is_entry:
+        raise SquadmemError(
+            f"{found.id} is not a decision, so it cannot be superseded. `squadmem log` prints ids."
+        )
+    return found
+
+
+def _no_longer_recent(planning: Planning, decision: Memory) -> None:
+    """Agents read STATE directly too, and its Squad's next close may be weeks away."""
+    squad = planning.ids.squad(decision.squad)
+    path, decisions = squad.path("state"), planning.reader.entries([squad], "decision")
+    planning.read_bytes(decision.path)  # Its Time's L1 is then refreshed as well.
+    text = planning.reader.text(path)
+    if (standing := recent.without_superseded(text, decisions, planning.ids)) != text:
+        planning.write(path, standing)

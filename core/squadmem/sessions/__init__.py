@@ -1,1 +1,0 @@
-"""Opening and closing sessions, and keeping L1 fresh."""

@@ -1,0 +1,1 @@
+"""The decay screen."""

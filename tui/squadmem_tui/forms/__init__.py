@@ -1,0 +1,1 @@
+"""The forms, each of which makes one operation."""

@@ -1,0 +1,216 @@
+"""What every form does: keep a draft, show a live diff, merge with others' changes, and save."""
+
+import contextlib
+from collections.abc import Iterable, Mapping
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container, Vertical, VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Checkbox, Select, TextArea
+
+from squadmem.errors import BothChangedError, SquadmemError, explain
+from squadmem.markdown.lines import keep_both
+from squadmem.store.changes import Applied, Operation
+from squadmem.text import plural, printable
+from squadmem_tui.forms.fields import Field, TextField
+from squadmem_tui.shell import drafts
+from squadmem_tui.shell.screen import BaseScreen
+from squadmem_tui.widgets.bars import HELP, Bar, KeyBar
+from squadmem_tui.widgets.page import Page
+from squadmem_tui.widgets.spans import Span
+from squadmem_tui.widgets.titles import set_title
+
+Values = Mapping[str, str]
+
+
+class FormScreen(BaseScreen):
+    AUTO_FOCUS = ".field"
+    BINDINGS = [
+        Binding("ctrl+s", "save", "Save", tooltip="Write the changes that the diff shows"),
+        Binding("tab", "app.focus_next", "Next field", tooltip="Go to the next field; shift+tab goes back"),
+        Binding(
+            "ctrl+l", "discard", "Discard draft", show=False, tooltip="Empty the form and forget its draft"
+        ),
+        Binding("escape", "back", "Leave", tooltip="Leave; the draft is kept"),
+        Binding("f1", HELP, "Help", tooltip="Show this screen's keys"),
+    ]
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self.heading = heading
+        self.base: dict[str, str] = {}  # The stored text that each filled-in field started from.
+        self.draft: dict[str, str] = {}
+        self.diff = Page(id="diff")
+        self._remark, self._saved = "", False
+
+    def make_fields(self) -> Iterable[Field]:
+        raise NotImplementedError
+
+    def stored(self) -> dict[str, str]:
+        """What the files say now, for the fields that start filled in."""
+        return {}
+
+    def operation(self, values: Values, touched: Values) -> Operation:
+        """`touched` has the stored fields that the user changed, each with the text that it started from."""
+        raise NotImplementedError
+
+    def beside(self) -> Iterable[Widget]:
+        return ()
+
+    def saved(self, values: Values) -> None:
+        """Called once the form has closed on a save."""
+
+    def _stored(self) -> dict[str, str]:
+        return {key: printable(text) for key, text in self.stored().items()}
+
+    def compose(self) -> ComposeResult:
+        draft = drafts.load(self.store, self.heading)
+        self.draft, self.base = dict(draft.values), dict(draft.base)
+        self._remark = "draft restored · ctrl+l discards it" if self.draft else ""
+        yield Bar(id="header")
+        with Container(id="form"):
+            yield VerticalScroll(*self.make_fields(), id="fields", can_focus=False)
+            yield Vertical(*self.beside(), self.diff, id="beside")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        set_title(self.diff, "What will change")
+        for field in self._fields():
+            field.fill(self.draft.get(field.key, ""))
+        self.files_changed()
+        self.shell.preferences.save()  # After a kill, the app opens where the draft is.
+
+    def header_remark(self) -> list[Span]:
+        return [(self._remark, "muted")]
+
+    def values(self) -> dict[str, str]:
+        return {field.key: field.text for field in self._fields()}
+
+    def _fields(self) -> list[Field]:
+        return [widget for widget in self.query(".field") if isinstance(widget, Field)]
+
+    def field(self, key: str) -> TextField:
+        return self.query_one("#" + key.replace(".", "-"), TextField)
+
+    def files_changed(self) -> None:
+        """A field that the user has not touched follows its file."""
+        with contextlib.suppress(SquadmemError):  # The diff pane says why.
+            for key, text in self._stored().items():
+                if key not in self.base and self.field(key).text:
+                    self.base[key] = ""
+                if self.field(key).text == self.base.get(key, ""):
+                    self.base[key] = text
+                    self.field(key).fill(text)
+        self._preview()
+
+    def on_text_area_changed(self, event: TextArea.Changed) -> None:
+        if isinstance(field := event.text_area, TextField) and field.text != printable(field.text):
+            field.fill(printable(field.text))
+        self.edited()
+
+    @on(Checkbox.Changed)
+    @on(Select.Changed)
+    def _chose(self) -> None:
+        self.edited()
+
+    def edited(self) -> None:
+        if self._saved:
+            return
+        values = self.values()
+        try:
+            draft = drafts.Draft(self.heading, values, self.base)
+            drafts.save(self.store, draft)
+            remark = self._remark if values == self.draft else "draft saved"
+            if not draft.typed():
+                remark = ""
+        except (OSError, SquadmemError):
+            remark = "the draft cannot be saved here"
+        if remark != self._remark:
+            self._remark = remark
+            self.show_header()
+        self._preview()
+
+    def _operation(self, values: Values) -> Operation:
+        touched = {
+            key: text for key, text in self.base.items() if values.get(key, text).strip() != text.strip()
+        }
+        return self.operation(values, touched)
+
+    def _preview(self) -> None:
+        values = self.values()
+        untouched = all(text.strip() == self.base.get(key, "").strip() for key, text in values.items())
+        operation = self._operation(values)
+
+        def load() -> tuple[int, str]:
+            if untouched:
+                self._stored()  # It raises if a file is unreadable, which is worth knowing before typing.
+                return 0, ""
+            change = self.store.preview(operation, allow_secrets=True)  # Saving asks about those.
+            return len(change.edits), change.diff()
+
+        def show(result: tuple[int, str]) -> None:
+            files, diff = result
+            set_title(self.diff, "What will change", plural(files, "file") if files else "")
+            if files:
+                self.diff.show_diff(diff, "diff")
+            else:
+                self.diff.say("Nothing yet. The diff of every file shows here as you type.")
+
+        def failed(error: Exception) -> None:
+            set_title(self.diff, "Not ready to save", "")
+            self.diff.say(explain(error), "warning")
+
+        self.jobs.run("diff", load, show, failed)
+
+    def action_save(self, allow_secrets: bool = False) -> None:
+        values = self.values()
+        operation = self._operation(values)
+
+        def done(applied: Applied) -> None:
+            typed_on = self.values() != values  # Asked first, since announcing fills the fields afresh.
+            self.shell.announce(applied)
+            if not typed_on:
+                self._saved = True
+                drafts.save(self.store, drafts.Draft(self.heading))
+                self.dismiss()
+                self.saved(values)
+
+        if not self.jobs.busy("save"):
+            self.jobs.run("save", lambda: self.store.apply(operation, allow_secrets), done, self._refused)
+
+    def _refused(self, error: Exception) -> None:
+        if isinstance(error, BothChangedError):
+            self._settle(self.field(error.field), self._stored()[error.field])
+        else:
+            self.shell.refused(error, lambda: self.action_save(allow_secrets=True))
+
+    def _settle(self, field: TextField, theirs: str) -> None:
+        def chosen(key: str) -> None:
+            self.base[field.key] = theirs
+            field.fill({"m": field.text, "t": theirs, "b": keep_both(theirs, field.text)}[key])
+            self.action_save()
+
+        options = [("b", "Keep both"), ("m", "Keep mine"), ("t", "Keep theirs")]
+        text = f"Mine:\n{field.text}\n\nTheirs:\n{theirs}"
+        self.shell.choose(f"{field.label} was also changed by someone else", options, chosen, text)
+
+    def action_back(self) -> None:
+        if self.jobs.busy("save"):
+            return
+        self.edited()
+        if self._remark.startswith("draft"):
+            self.app.notify("The draft is kept. Open the same form to go on, or press D to read it.")
+        super().action_back()
+
+    def action_discard(self) -> None:
+        options = [("n", "Keep it"), ("y", "Discard it")]
+        self.shell.choose("Discard this draft?", options, lambda key: self.clear() if key == "y" else None)
+
+    def clear(self) -> None:
+        self.base = {}
+        for field in self._fields():
+            field.fill("")
+        self.files_changed()
+        self.edited()

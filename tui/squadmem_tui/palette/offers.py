@@ -1,0 +1,108 @@
+"""What the palette offers for a query: commands and places by name, and memory by search."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+
+from squadmem.model import Hit, Results
+from squadmem.store.browse import Glance
+from squadmem.text import fold
+from squadmem_tui.shell.app import Shell
+from squadmem_tui.shell.commands import Command
+from squadmem_tui.shell.places import Place
+from squadmem_tui.widgets.spans import RIGHT, Span, inline, marked, spans
+
+_MOST_HITS = 20
+
+
+class Offer(NamedTuple):
+    key: str
+    lines: list[Text]
+    run: Callable[[], object]
+
+
+def _lines(kind: str, role: str, title: Text, edge: Span, detail: Text) -> list[Text]:
+    return [spans((f"{kind:11}", role), title, RIGHT, edge), spans(" " * 11, detail)]
+
+
+def _name(thing: Command | Place) -> str:
+    if isinstance(thing, Command):
+        return thing.binding.description
+    return thing.squad_path or (thing.key if thing.depth else thing.label)
+
+
+def _kind(place: Place) -> str:
+    if not place.squad:
+        return "place"
+    return "Time" if place.squad.is_time else "Squad"
+
+
+def _by_name(names: list[str], text: str) -> tuple[list[int], list[int]]:
+    """The names whose words start with those typed, and those that are only alike."""
+    from rapidfuzz import fuzz, process
+
+    words = fold(text).split()
+    wanted, tails = " ".join(words), [name.rpartition("/")[2] for name in names]
+    spaced = (f" {name} {name.replace('/', ' ')}" for name in names)
+    sure = [n for n, name in enumerate(spaced) if all(f" {word}" in name for word in words)]
+    sure.sort(key=lambda n: (tails[n] != wanted, not tails[n].startswith(wanted.partition(" ")[0])))
+    alike = process.extract(wanted, tails, scorer=fuzz.ratio, score_cutoff=72, limit=3)
+    return sure[:4], [n for _, _, n in alike if n not in sure]
+
+
+class Offers:
+    def __init__(
+        self,
+        shell: Shell,
+        commands: list[Command],
+        places: list[Place],
+        glances: Mapping[str, Glance],
+        squad: str | None,
+    ) -> None:
+        self._shell, self._commands, self._glances, self._squad = shell, commands, glances, squad
+        self._places = {place.key: place for place in places}
+
+    def before_typing(self) -> list[Offer]:
+        recent = [self._places[key] for key in self._shell.preferences.recent if key in self._places]
+        return [*(self._place(place, "recent") for place in recent[:3]), *map(self._command, self._commands)]
+
+    def matching(self, text: str) -> tuple[list[Offer], list[str]]:
+        """The offers, and remarks on the query. A name that is only alike comes after the memory."""
+        store = self._shell.store
+        results = Results([], ["Still indexing; memory joins the list in a moment."])
+        if store.indexed:
+            results = store.lookup(store.query(text, typing=True), _MOST_HITS, near=self._squad, count=False)
+        things: list[Command | Place] = [*self._commands, *self._places.values()]
+        sure, alike = _by_name([fold(_name(thing)) for thing in things], text)
+        offers = [
+            *(self._named(things[n]) for n in sure),
+            *map(self._hit, results.hits),
+            *(self._named(things[n]) for n in alike),
+        ]
+        return offers, results.remarks
+
+    def _named(self, thing: Command | Place) -> Offer:
+        return self._command(thing) if isinstance(thing, Command) else self._place(thing, _kind(thing))
+
+    def _command(self, command: Command) -> Offer:
+        name, detail = _name(command), spans((command.binding.tooltip, "muted"))
+        return Offer(name, _lines("command", "key", spans(name), (command.keys, "key"), detail), command.run)
+
+    def _place(self, place: Place, kind: str) -> Offer:
+        glance, name = self._glances.get(place.key), _name(place)
+        detail = inline(glance.state.status[:200] if glance and glance.state.status else "Go there", "muted")
+        return Offer(
+            name, _lines(kind, "primary", spans(name), "", detail), partial(self._shell.go_to, place.key)
+        )
+
+    def _hit(self, hit: Hit) -> Offer:
+        memory, title = hit.memory, marked(hit.memory.title, hit.title_marks)
+        if hit.superseded_by or hit.archived:
+            title = spans(("superseded: " if hit.superseded_by else "archived: ", "warning"), title)
+        squad = "/".join((memory.squad or "").split("/")[-2:])
+        where = " · ".join(str(fact) for fact in (squad, memory.date) if fact)
+        snippet = marked(hit.snippet, hit.snippet_marks, "muted")
+        lines = _lines(memory.kind, "secondary", title, (where, "muted"), snippet)
+        return Offer(memory.id, lines, partial(self._shell.visit, memory))

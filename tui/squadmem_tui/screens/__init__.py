@@ -1,1 +1,0 @@
-"""One screen a file, each with its stylesheet."""

@@ -1,0 +1,1 @@
+"""What every screen stands on: the open store, shared actions, jobs and the ways to other screens."""

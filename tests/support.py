@@ -7,6 +7,7 @@ import json
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -92,6 +93,10 @@ class Space:
         assert old in self.read(path)
         self.write(path, self.read(path).replace(old, new))
 
+    def move(self, old, new):
+        (self.root / new).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / old).rename(self.root / new)
+
     def read(self, path):
         return (self.root / path).read_bytes().decode()
 
@@ -123,6 +128,14 @@ class Space:
             f"{days_ago(age)}\n{header}---\n\n{body or LONG_NOTE}\n",
         )
         return path
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path, text in files.items():
+            archive.writestr(zipfile.ZipInfo(path), text)
+    return packed.getvalue()
 
 
 def days_ago(days):

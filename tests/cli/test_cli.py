@@ -95,3 +95,18 @@ def test_completion_offers_squad_names(wild, tmp_path):
     subprocess.run(SQUADMEM, cwd=wild.root, env=os.environ | env, check=True)
     assert (tmp_path / "out").read_text().strip() == "frontend"
     assert "squadmem" in wild.ok("completion", "bash")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "decay --diff --apply",
+        "decay --diff --json",
+        "sync --setup --json",
+        "lookup --stdin word",
+        "init elsewhere",
+        "lookup word --since soon",
+    ],
+)
+def test_an_option_that_would_be_ignored_is_wrong_usage(space, words):
+    assert space.run(*words.split()).code == 2

@@ -259,3 +259,8 @@ def test_what_was_not_understood_is_said(filled, query, remark):
 def test_the_quick_way_to_tokenise_agrees_with_the_full_one(chunk):
     whole, parts = words.split(chunk)
     assert words.tokens(chunk).split() == whole + parts
+
+
+def test_a_day_alone_finds_what_was_written_on_it(space):
+    space.write(LEDGER, "## 2026-05-26 — That day\n\n## 2026-05-27 — The next\n")
+    assert space.found("2026-05-26") == ["That day"]

@@ -101,3 +101,13 @@ def test_the_weekly_decay_is_pushed_but_spares_uncommitted_notes(pair):
     assert "decay_stage" in a.read("knowledge/facts/n40.md")
     assert b"private" not in b"".join(a.files().values())
     assert server.git("status", "--porcelain") == " M knowledge/facts/n20.md"
+
+
+def test_a_dry_run_says_what_the_real_run_then_does(pair):
+    server = pair[1]
+    server.append("knowledge/facts/n20.md", "private\n")
+    before, foreseen = everything(server), server.ok("nightly", "--decay", "--dry-run")
+    assert everything(server) == before
+    done = server.ok("nightly", "--decay")
+    assert done.startswith("Decay (moderado): 3 notes moved. Committed 6 files, pushed.")
+    assert foreseen == f"Dry run, nothing changed. It would have: {done}"

@@ -1,0 +1,41 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "note N --squad nosuch",
+        "note N --squad web",
+        "note N --type user",
+        "note N --supersedes x",
+        "stamper N --squad web",
+        "stamper N --tag t",
+        "stamper N --category user",
+        "decision D --squad web --tag t",
+        "decision D --squad web --category facts",
+        "gotcha G --squad web --supersedes x",
+        "journal J --squad web --type user",
+    ],
+)
+def test_an_option_that_does_not_apply_is_an_error(space, words):
+    before, result = space.files(), space.run("add", *words.split())
+    assert result.code == 2
+    assert words.split()[-2].lstrip("-") in result.err.splitlines()[-1]
+    assert space.files() == before
+
+
+def test_a_note_keeps_its_tags_and_is_written_once(space):
+    for _ in range(2):
+        space.ok(
+            "add", "note", "Upload limit", "25 MB", "--tag", "proxy", "--tag", "size", "--category", "ops"
+        )
+    assert [path for path in space.files() if path.startswith("knowledge/")] == [
+        "knowledge/ops/upload-limit.md"
+    ]
+    assert space.found("proxy") == ["Upload limit"]
+
+
+def test_a_decision_reaches_l1_in_the_same_change(space):
+    space.ok("add", "decision", "One queue", "--squad", "web")
+    assert "One queue" in space.read("times/shop/STATE.md")
+    assert space.json("history")[0]["paths"] == ["times/shop/web/memory/decisions.md", "times/shop/STATE.md"]

@@ -1,6 +1,8 @@
 import datetime as dt
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from squadmem.markdown.dates import Dates
 from squadmem.text import ago
@@ -39,3 +41,22 @@ def test_the_whole_of_a_written_date_is_found(written):
 )
 def test_a_date_is_told_from_today(day, said):
     assert ago(dt.date(2026, 7, day), dt.date(2026, 7, 10)) == said
+
+
+_PIECES = [
+    "**Last session:** ",
+    "**May:** ",
+    "2026-05-26",
+    "2026-13-45",
+    " 14:05:30 -03:00",
+    " — ",
+    " to ",
+    "x",
+    "/27",
+    "5/26",
+]
+
+
+@given(st.lists(st.sampled_from(_PIECES), max_size=4).map("".join))
+def test_the_quick_way_to_find_our_own_dates_agrees_with_the_full_one(line):
+    assert Dates().find(line) == Dates().find_in_any_form(line)

@@ -1,5 +1,6 @@
 """Dates as people write them, in English and Portuguese."""
 
+import contextlib
 import datetime as dt
 import re
 from functools import cache
@@ -79,6 +80,18 @@ _DATE_FIELD = r"""
     )
     (.*)
 """
+# What squadmem writes itself. Where a file has nothing else, the full pattern is never compiled, which
+# saves a tenth of an `open`.
+_OUR_OWN = re.compile(
+    r"""
+    (?: \*\* \D{1,20} :\*\*[ ] )?                       # **Last session:**
+    ( (\d{4}) - (\d\d) - (\d\d)                         # 2026-05-26
+      (?: [ ] \d\d:\d\d:\d\d [ ] [-+]\d\d:\d\d )? )     # 14:05:30 -03:00
+    (?= [ ]—[ ] | \Z )
+    """,
+    re.VERBOSE,
+)
+_ANY_YEAR = re.compile(r"\d{4}|/\d\d")
 
 
 @cache
@@ -110,6 +123,12 @@ class Dates:
         self._order = order
 
     def find(self, line: str) -> Found | None:
+        if ours := _OUR_OWN.match(line):
+            with contextlib.suppress(ValueError):
+                return Found(*ours.span(1), dt.date(int(ours[2]), int(ours[3]), int(ours[4])))
+        return self.find_in_any_form(line) if _ANY_YEAR.search(line, 0, 500) else None
+
+    def find_in_any_form(self, line: str) -> Found | None:
         match = _pattern().search(line, 0, 500)
         if not match:
             return None

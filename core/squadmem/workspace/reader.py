@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from squadmem.errors import UnreadableError
@@ -47,6 +47,11 @@ def parse(path: str, role: Role, text: str, order: str | None) -> Reading:
     read = note.parse(text, path, order)
     memory = whole._replace(date=read.date, title=read.title, body=read.body)
     return Reading(text, [memory], problems + read.problems, note=read)
+
+
+# A process that stays up reads the same few ledgers again and again: a Time's, for its L1.
+_parse_again = lru_cache(maxsize=32)(parse)
+_LONGEST_KEPT = 150_000
 
 
 def _structural_problems(path: str, text: str) -> list[Problem]:
@@ -123,7 +128,9 @@ class Reader:
         role = classify(path, self.settings.extra_folders)
         try:
             if role and (data := self._bytes(path)) is not None:
-                return parse(path, role, decode(data, path).text, self.settings.date_order)
+                worth_keeping = role.kind == "decision" and len(data) < _LONGEST_KEPT
+                parser = _parse_again if worth_keeping else parse
+                return parser(path, role, decode(data, path).text, self.settings.date_order)
         except UnreadableError as error:
             return Reading("", [], [Problem(path, 1, error.cause, error.remedy)])
         return Reading("", [], [])

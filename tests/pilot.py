@@ -7,6 +7,7 @@ from pathlib import Path
 
 from textual import events
 
+from squadmem.store import system_clock
 from squadmem_tui.app import SquadmemApp
 
 
@@ -81,9 +82,9 @@ class Driver:
 
 
 @contextlib.asynccontextmanager
-async def running(space, squad=None, size=(120, 35), notifications=False):
+async def running(space, squad=None, size=(120, 35), notifications=False, clock=system_clock):
     with contextlib.ExitStack() as cleanup:
-        app = StrictApp(space and space.root, squad, cleanup)
+        app = StrictApp(space and space.root, squad, cleanup, clock)
         async with app.run_test(size=size, notifications=notifications) as pilot:
             driver = Driver(app, pilot)
             await driver.until(lambda: not space or app.store.indexed)

@@ -11,16 +11,19 @@ from textual.binding import Binding
 import squadmem
 import squadmem_tui
 from squadmem.cli.main import ALIASES, COMMANDS, build_parser
+from squadmem.errors import SecretError
 from squadmem.workspace import settings
-from support import PROJECT
+from support import PROJECT, TOKEN
 
 
 def page(name):
     return (PROJECT / "docs" / f"{name}.md").read_text("utf-8")
 
 
-def block(name, language):
-    return re.search(rf"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
+def block(name, language, under=""):
+    return re.search(
+        rf"```{language}\n(.*?)```", page(name).partition(under)[2] if under else page(name), re.DOTALL
+    )[1]
 
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -69,7 +72,7 @@ def test_links_lead_somewhere_and_commands_parse(file):
 def test_the_examples_run(space, monkeypatch, capsys):
     monkeypatch.chdir(space.root)
     before = space.files()
-    exec(block("architecture", "python"), {})
+    exec(block("architecture", "python", "## The Python API"), {})
     assert "decisions.md#" in capsys.readouterr().out
     assert space.files() == before
     assert all(
@@ -77,3 +80,14 @@ def test_the_examples_run(space, monkeypatch, capsys):
     )
     space.ok("close", "web", "--from", "-", stdin=block("commands", "json"))
     assert settings.parse(block("files", "toml")).unknown == ()
+
+
+def test_the_example_operation_is_all_that_it_takes(space):
+    defined, before = {}, space.files()
+    exec(block("architecture", "python", "## Adding an operation"), defined)
+    with pytest.raises(SecretError):
+        space.store.apply(defined["SetNext"]("web", TOKEN))
+    space.store.apply(defined["SetNext"]("web", "Ship the receipts"))
+    assert "Ship the receipts" in space.read("times/shop/STATE.md")
+    space.ok("undo")
+    assert space.files() == before

@@ -16,12 +16,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from terminal import Terminal
-
 from soak import random_machines, rival_closes
 from squadmem import commit, find_workspace, plan_close
 from squadmem.markdown.state import without_stamp
 from support import CLOSE, SAMPLES, Space
+from terminal import Terminal
 
 TUI = Path(sys.executable).with_name("squadmem-tui")
 

@@ -16,7 +16,10 @@ import tempfile
 import time
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
 from generate import BIG_SQUAD, LEDGER_SQUAD, generate
+
 from terminal import Terminal
 
 BIN = Path(sys.executable).parent

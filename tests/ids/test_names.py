@@ -77,3 +77,13 @@ def test_a_plan_given_to_another_squad_by_hand_stays_there(space):
     space.ok("plan", "new", "p", "--squad", "web")
     space.replace(PROGRESS, "**Squad:** shop/web", "**Squad:** shop/nowhere")
     assert briefs_with_the_plan(space) == []
+
+
+def test_a_squad_is_named_in_several_ways(wild, monkeypatch):
+    for name in ("frontend", "LOJA/Frontend", "times/produto/loja/frontend/", "produto\\loja\\frontend"):
+        assert wild.json("open", name)["squad"] == "produto/loja/frontend"
+    assert "produto/loja/frontend" in wild.refused("close", "fronted", "--journal", "x")
+    wild.ok("new", "vendas/frontend")
+    assert "ambiguous" in wild.refused("close", "frontend", "--journal", "x")
+    monkeypatch.chdir(wild.root / "times/produto/loja/components/carrinho")
+    assert wild.json("open")["squad"] == "produto/loja"

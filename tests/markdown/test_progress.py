@@ -36,3 +36,12 @@ def test_a_decision_takes_the_next_number_and_a_repeat_keeps_its_own():
     old = "## Resolved Decisions\n| # | Decision | Why |\n|---|---|---|\n| D7 | Redis | fast |\n"
     assert progress.add_decision(old, "Queues") == (old + "| D8 | Queues | — |\n", "D8")
     assert progress.add_decision(old, "Redis") == (old, "D7")
+
+
+PROGRESS = ".plans/loja-checkout/PROGRESS.md"
+
+
+@pytest.mark.parametrize("said", ["Not complete", "not yet done", "Não concluída", "Not in progress"])
+def test_a_denied_status_is_pending(wild, said):
+    wild.replace(PROGRESS, "🔄 In Progress", said)
+    assert wild.json("plan", "list")[0]["phases"][1]["status"] == "Pending"

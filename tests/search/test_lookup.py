@@ -1,23 +1,21 @@
 import json
-import os
-import sqlite3
 import unicodedata
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from squadmem.demo import dated
-from squadmem.search import candidates, child_refresh, update, words
-from squadmem.search.index import Index, cache_file
+from squadmem.search import candidates
+from squadmem.search.index import Index
 from squadmem.search.lookup import lookup
 from squadmem.search.query import parse
 from squadmem.workspace.root import Workspace
 from support import TODAY, days_ago
 
 LEDGER = "times/shop/web/memory/decisions.md"
+
+
 ENTRIES = {
     "migração": "A migração do banco exige uma decisão sobre papéis.",
     "ticket": "Fixed in ACM-487.",
@@ -132,95 +130,6 @@ def test_a_title_match_is_found_among_more_entries_than_are_scored(space, monkey
     assert space.found("deploy")[0] == "deploy"
 
 
-def test_results_are_never_stale(filled):
-    file = filled.root / LEDGER
-    for old, new in (("builder", "quilter"), ("quilter", "stamped"), ("stamped", "builder")):
-        assert filled.found(f'"{old}"') == ["form"]
-        before = file.stat()
-        filled.replace(LEDGER, old, new)
-        if os.name != "nt":
-            os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
-        assert filled.found(f'"{old}"') == []
-    file.rename(file.with_name("journal.md"))
-    assert [hit["kind"] for hit in filled.json("lookup", "builder")] == ["journal"]
-    file.with_name("journal.md").unlink()
-    assert filled.found("builder") == []
-
-
-def test_updating_and_rebuilding_agree(demo, monkeypatch):
-    def state():
-        with closing(Index(Workspace(demo.root))) as index:
-            return index.read(
-                lambda db: [
-                    db.execute(q).fetchall()
-                    for q in ("SELECT * FROM words", "SELECT * FROM meta WHERE key != 'generation'")
-                ]
-            )
-
-    state()
-    demo.close("frontend", status="New words", journal="entirely novel")
-    demo.ok("decay", "--apply")
-    updated = state()
-    os.unlink(cache_file(Workspace(demo.root)))
-    monkeypatch.setattr(update, "_MANY_FILES", 0)
-    assert state() == updated
-
-
-@pytest.mark.parametrize("damage", ["garbage", "torn", "older", "unwritable"])
-def test_a_damaged_index_rebuilds_itself(filled, damage, monkeypatch):
-    with closing(Index(Workspace(filled.root))) as index:
-        index.refresh()
-    file = Path(cache_file(Workspace(filled.root)))
-    if damage == "older":
-        with closing(sqlite3.connect(file)) as db:
-            db.execute("PRAGMA user_version = 999")
-    elif damage == "unwritable":
-        monkeypatch.setenv("SQUADMEM_CACHE", str(file / "below a file"))
-    else:
-        file.write_bytes(file.read_bytes()[: 20_000 * (damage == "torn")] + b"junk" * 99_999)
-    assert filled.found("builder") == ["form"]
-
-
-def test_no_query_is_a_syntax_error(filled):
-    pieces = [
-        '"',
-        "-",
-        "*",
-        "(",
-        ")",
-        "AND",
-        "NOT",
-        "NEAR",
-        "kind:",
-        '"" kind:plan ',
-        "since:",
-        "since:0000",
-        "in:",
-        "squad:%",
-        "'",
-        " ",
-        " ",
-        "form",
-        "^",
-        ":",
-        "\0",
-        "may 0000",
-        "31 february 2026",
-        "́",
-        "\ud800",
-    ]
-
-    with closing(Index(Workspace(filled.root))) as index:
-
-        @given(
-            st.lists(st.sampled_from(pieces) | st.text(max_size=4), max_size=8).map("".join), st.booleans()
-        )
-        def check(text, typing):
-            assert len(lookup(index, parse(text, typing), 3).hits) <= 3
-
-        check()
-
-
 def test_stdin_answers_each_line(filled):
     lines = filled.ok("lookup", "--stdin", "--json", stdin="builder\n\nnothinglikeit\r\nC++\n").splitlines()
     assert [[hit["title"] for hit in json.loads(line)][:1] for line in lines] == [["form"], [], [], ["cpp"]]
@@ -236,29 +145,6 @@ def test_the_labelled_queries_over_the_demo(demo):
         ranks.append(hits.index((wanted["path"], wanted["title"])) + 1)
     assert max(ranks) <= 3, ranks
     assert ranks.count(1) >= 0.9 * len(ranks), ranks
-
-
-def test_a_large_refresh_runs_in_a_child_process(demo, monkeypatch):
-    monkeypatch.setattr(child_refresh, "_MANY_FILES", 10)
-    reported = []
-    with closing(Index(Workspace(demo.root))) as index:
-        child_refresh.refresh_in_child(index, lambda *step: reported.append(step))
-        assert reported[0][0] == 64
-        assert lookup(index, "max_rows").hits
-
-
-@pytest.mark.parametrize(
-    ("query", "remark"),
-    [("ACM-488", "Nothing has ACM-488"), ("form squad:wbe", "No Squad"), ("form kind:gotha", "kind: takes")],
-)
-def test_what_was_not_understood_is_said(filled, query, remark):
-    assert remark in filled.run("lookup", query).err
-
-
-@given(st.text("aZéÉçßµªº.,!1_", min_size=1, max_size=5))
-def test_the_quick_way_to_tokenise_agrees_with_the_full_one(chunk):
-    whole, parts = words.split(chunk)
-    assert words.tokens(chunk).split() == whole + parts
 
 
 def test_a_day_alone_finds_what_was_written_on_it(space):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from squadmem.model import Memory
+from squadmem.store import Clock, system_clock
 from squadmem_tui import theme
 from squadmem_tui.browse.screen import BrowseScreen
 from squadmem_tui.shell.app import Shell
@@ -20,9 +21,11 @@ class SquadmemApp(Shell):
 
     browser: BrowseScreen
 
-    def __init__(self, root: Path | None, squad: str | None, cleanup: contextlib.ExitStack) -> None:
+    def __init__(
+        self, root: Path | None, squad: str | None, cleanup: contextlib.ExitStack, clock: Clock = system_clock
+    ) -> None:
         """`cleanup` is closed once the app has ended."""
-        super().__init__()
+        super().__init__(clock)
         self._start, self._cleanup = (root, squad), cleanup
         self.animation_level = "none"
         for ours in theme.THEMES:

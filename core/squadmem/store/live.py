@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from squadmem.errors import SquadmemError
 from squadmem.model import OnProgress, Who
 from squadmem.search.index import Index, cache_file, delete_index
-from squadmem.store import Store
+from squadmem.store import Clock, Store
 from squadmem.workspace import local
 from squadmem.workspace.root import LOCAL, Workspace
 from squadmem.workspace.settings import Settings
@@ -35,9 +35,9 @@ class _SteadyWorkspace(Workspace):
 class LiveStore(Store):
     """Its reads take no lock, and the index as it stands. The screen runs `refresh_index` beside them."""
 
-    def __init__(self, root: Path, who: Who) -> None:
+    def __init__(self, root: Path, who: Who, clock: Clock) -> None:
         self._steady = _SteadyWorkspace(root)
-        super().__init__(self._steady, who)
+        super().__init__(self._steady, who, clock)
         self._index = Index(self._steady)  # Made now, since threads would each make their own.
         self.indexed = False  # Whether the index has been read through once.
         self._watcher: Watcher | None = None

@@ -19,6 +19,7 @@ from textual.widgets import Input
 
 from squadmem.errors import SecretError, explain, is_expected
 from squadmem.model import Memory, Who
+from squadmem.store import Clock
 from squadmem.store.browse import kind_of
 from squadmem.store.live import LiveStore
 from squadmem.text import one_line, plural, printable
@@ -64,8 +65,9 @@ class Shell(App[None]):
     store: LiveStore
     preferences: Preferences
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
         super().__init__()
+        self._clock = clock
         self.jobs = Jobs(self, self.report)
         self.version = 0  # Rises with every change to the files.
         self.progress: Progress | None = None
@@ -76,7 +78,7 @@ class Shell(App[None]):
 
     def open(self, root: Path, squad: str | None = None) -> None:
         """Start on a workspace."""
-        self.store = LiveStore(root, YOU)
+        self.store = LiveStore(root, YOU, self._clock)
         self.store.progress = lambda done, total: self._progressed("Applying", done, total)
         self.preferences = Preferences(self.store)
         if self.preferences.theme in self.available_themes:

@@ -1,4 +1,8 @@
-"""The line above every screen, and the line of keys below it."""
+"""The line above every screen, and the line of keys below it.
+
+Textual's Header has no place for a status, and its Footer mounts its keys anew whenever the focus
+moves, which makes that key take three times as long.
+"""
 
 from typing import Any
 

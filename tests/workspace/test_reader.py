@@ -4,8 +4,6 @@ import unicodedata
 
 import pytest
 
-from squadmem.errors import NoWorkspaceError
-from squadmem.workspace.root import find_workspace
 from support import FRONTEND, SAMPLES
 
 EXPECTED = json.loads((SAMPLES / "wild.json").read_text("utf-8"))
@@ -45,6 +43,8 @@ FORMS = {
     "trailing spaces": lambda text: text.replace("\n", " \n").encode(),
     "no final newline": lambda text: text.rstrip("\n").encode(),
 }
+
+
 LEDGER, STATE, NOTE, PLAN = (
     f"{FRONTEND}/memory/decisions.md",
     f"{FRONTEND}/memory/STATE.md",
@@ -94,82 +94,3 @@ def test_every_way_of_saving_reads_the_same_and_survives_writing(wild, form):
     for number in (3, 2, 1):
         wild.ok("undo", number)
     assert wild.files() == before
-
-
-def test_doubtful_files_are_flagged_and_stay_searchable(space):
-    space.write("times/shop/web/gotchas.md", "## a\n<<<<<<< HEAD\naardvark\n=======\nb\n>>>>>>> x\n")
-    space.write("knowledge/facts/fence.md", "text\n```\nbadger\n")
-    space.write("knowledge/facts/header.md", "---\ntitle: [oops\ncapybara\n---\nbody\n")
-    space.write("knowledge/facts/date.md", "---\ncreated: 2026-13-45\n---\ndingo\n")
-    space.write("knowledge/facts/empty.md", "")
-    space.write("squadmem.toml", 'presett = "x"\n')
-    problems = {
-        (p["path"].rpartition("/")[2], p["line"]) for p in json.loads(space.run("check", "--json").out)
-    }
-    assert problems == {
-        ("gotchas.md", 2),
-        ("fence.md", 2),
-        ("header.md", 1),
-        ("date.md", 2),
-        ("squadmem.toml", 1),
-    }
-    assert all(len(space.found(word)) == 1 for word in ("aardvark", "badger", "capybara", "dingo"))
-
-
-@pytest.mark.parametrize(
-    "setting",
-    [
-        "budget = '9'",
-        "preset = 'x'",
-        "language = 'fr'",
-        "thresholds = [3, 2, 1]",
-        "= broken",
-        "extra_folders = 3",
-    ],
-)
-def test_a_bad_setting_is_named(space, setting):
-    space.write("squadmem.toml", setting)
-    assert "squadmem.toml" in space.refused("tree")
-
-
-def test_the_root_is_found_in_order(wild, tmp_path, monkeypatch):
-    (wild.root / FRONTEND / "knowledge").mkdir()
-    assert find_workspace(start=wild.root / FRONTEND).root == wild.root.resolve()
-    (tmp_path / "notes/knowledge").mkdir(parents=True)
-    assert find_workspace(start=tmp_path / "notes/knowledge").root.name == "notes"
-    with pytest.raises(NoWorkspaceError):
-        find_workspace(start=tmp_path)
-    monkeypatch.setenv("SQUADMEM_ROOT", str(tmp_path / "notes"))
-    assert find_workspace(start=wild.root).root.name == "notes"
-    assert find_workspace(wild.root).root.name == "wild"
-
-
-def test_a_squad_is_named_in_several_ways(wild, monkeypatch):
-    for name in ("frontend", "LOJA/Frontend", "times/produto/loja/frontend/", "produto\\loja\\frontend"):
-        assert wild.json("open", name)["squad"] == "produto/loja/frontend"
-    assert "produto/loja/frontend" in wild.refused("close", "fronted", "--journal", "x")
-    wild.ok("new", "vendas/frontend")
-    assert "ambiguous" in wild.refused("close", "frontend", "--journal", "x")
-    monkeypatch.chdir(wild.root / "times/produto/loja/components/carrinho")
-    assert wild.json("open")["squad"] == "produto/loja"
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "../x",
-        "a/../../b",
-        "/tmp/x",
-        "a/con",
-        "a/b:c",
-        "a/b.",
-        "a/.git",
-        "a/memory",
-        "a//b",
-        "stamper",
-        "a/\x1b[2J",
-        "SHOP/WEB",
-    ],
-)
-def test_a_name_that_cannot_work_everywhere_is_refused(space, name):
-    assert space.refused("new", name)

@@ -1,5 +1,6 @@
 """A program in a real pseudo-terminal, timed by what it writes. POSIX only."""
 
+import contextlib
 import fcntl
 import os
 import pty
@@ -50,6 +51,13 @@ class Terminal:
                 raise TimeoutError(f"{texts} never appeared")
             seen = seen[-300_000:] + os.read(self.leader, 1 << 20)
         return time.perf_counter() - self.started
+
+    def exit_code(self):
+        """Wait for it to end. What it still writes is read, since it would wait for that."""
+        with contextlib.suppress(OSError):
+            while select.select([self.leader], [], [], 30)[0] and os.read(self.leader, 1 << 20):
+                pass
+        return self.process.wait(30)
 
     def quiet(self, pause=0.25):
         """Seconds from the last key until the last thing that it made the program draw."""

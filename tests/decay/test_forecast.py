@@ -1,0 +1,33 @@
+from support import LONG_NOTE
+
+
+def test_a_dry_run_reports_and_writes_nothing(empty):
+    for age in (1, 10, 40, 100):
+        empty.note(f"facts/n{age}", age)
+    empty.note("facts/pinned", 400, header="pinned: yes\n")
+    empty.note("facts/short", 40, "Already short.")
+    empty.write("knowledge/facts/undated.md", LONG_NOTE)
+    before, report = empty.files(), empty.json("decay")
+    assert (report["preset"], report["applied"], report["counts"]) == (
+        "moderado",
+        False,
+        {"kept": 4, "summary": 1, "oneliner": 1, "archived": 1},
+    )
+    assert {
+        "path": "knowledge/facts/n40.md",
+        "age_days": 40,
+        "access_count": 0,
+        "salience": 1.0,
+        "effective_age": 40,
+        "from": "full",
+        "to": "oneliner",
+    } in report["notes"]
+    assert empty.json("decay", "--preset", "conservative")["counts"] == {
+        "kept": 5,
+        "summary": 1,
+        "oneliner": 1,
+        "archived": 0,
+    }
+    empty.write("squadmem.toml", "[thresholds]\nsummary = 0\noneliner = 2\narchive = 5\n")
+    assert empty.json("decay")["counts"]["archived"] == 4
+    assert before.items() <= empty.files().items()

@@ -1,0 +1,40 @@
+import json
+
+from support import TODAY
+
+PROGRESS = ".plans/loja-checkout/PROGRESS.md"
+
+
+def test_a_checkpoint_touches_only_its_fields(wild):
+    before = wild.read(PROGRESS)
+    wild.ok("plan", "checkpoint", "loja-checkout", "--next-action", "Wire the webhook.")
+    assert wild.read(PROGRESS) == before.replace("2026-06-20", str(TODAY)).replace(
+        "Add the retry test for declined cards,\n  then wire", "Wire"
+    )
+    assert "unknown key" in wild.refused("plan", "checkpoint", "--from", "-", stdin='{"nxt": "x"}')
+    assert "no phase '9'" in wild.refused("plan", "checkpoint", "--phase", "9")
+
+
+def test_completing_a_phase_reports_and_moves_on_once(wild):
+    sent = json.dumps({"complete": "2a", "report": "Cards work.", "decisions": ["Retry a | b"]})
+    for _ in range(2):
+        wild.ok("plan", "checkpoint", "--from", "-", stdin=sent)
+    (suite,) = wild.json("plan", "list")
+    assert [phase["status"] for phase in suite["phases"]] == [
+        "Complete",
+        "Complete",
+        "BLOCKED",
+        "In Progress",
+    ]
+    assert suite["phase"] == "03"
+    assert wild.read(".plans/loja-checkout/phases/02-payments/02A-cards/REPORT.md").count("Cards work.") == 1
+    assert wild.read(".plans/loja-checkout/PLAN-NOTES.md").endswith("account |\n| D3 | Retry a \\| b |\n")
+
+
+def test_a_report_that_is_part_of_an_earlier_sentence_is_still_added(wild):
+    path = ".plans/loja-checkout/phases/02-payments/02A-cards/REPORT.md"
+    wild.write(path, "No cards work.\n")
+    wild.ok(
+        "plan", "checkpoint", "--from", "-", stdin=json.dumps({"complete": "2a", "report": "cards work."})
+    )
+    assert wild.read(path) == "No cards work.\n\ncards work.\n"

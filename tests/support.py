@@ -22,6 +22,13 @@ TODAY = dt.date.today()
 FRONTEND = "times/produto/loja/frontend"
 SQUADMEM = (sys.executable, "-m", "squadmem")
 CLOSE = "close frontend --status New --journal J --decision D w --gotcha G d --stamper S".split()
+FULL_CLOSE = {
+    "status": "Cupom pronto",
+    "problems": ["Staging lento"],
+    "journal": "Fiz o cupom",
+    "decisions": [{"title": "Uma fila", "why": "mais barato"}],
+    "gotchas": [{"title": "Cron em UTC", "detail": "roda cedo"}],
+}
 # Built from parts, so that no scanner takes this file for a leak.
 TOKEN = "ghp" + "_" + "a1B2c3D4e5" * 4
 

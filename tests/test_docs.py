@@ -21,9 +21,7 @@ def page(name):
 
 
 def block(name, language, under=""):
-    return re.search(
-        rf"```{language}\n(.*?)```", page(name).partition(under)[2] if under else page(name), re.DOTALL
-    )[1]
+    return re.search(rf"{under}.*?```{language}\n(.*?)```", page(name), re.DOTALL)[1]
 
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

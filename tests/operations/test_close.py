@@ -1,15 +1,6 @@
 import pytest
 
-from support import FRONTEND, TODAY
-
-CLOSE = {
-    "status": "Cupom pronto",
-    "problems": ["Staging lento"],
-    "journal": "Fiz o cupom",
-    "decisions": [{"title": "Uma fila", "why": "mais barato"}],
-    "gotchas": [{"title": "Cron em UTC", "detail": "roda cedo"}],
-}
-
+from support import FRONTEND, FULL_CLOSE, TODAY
 
 STATE, DECISIONS = f"{FRONTEND}/memory/STATE.md", f"{FRONTEND}/memory/decisions.md"
 
@@ -18,7 +9,7 @@ def test_a_close_writes_l2_l3_and_l1_and_undoes_to_the_same_bytes(wild):
     before = wild.files()
     assert "+Cupom pronto" in wild.ok("close", "frontend", "--status", "Cupom pronto", "--dry-run")
     assert wild.files() == before
-    wild.close("frontend", **CLOSE)
+    wild.close("frontend", **FULL_CLOSE)
     after = wild.files()
     assert set(wild.titles("frontend")[:3]) == {"Uma fila", "Fiz o cupom", "Cron em UTC"}
     assert f"---\n\n## {TODAY} — Uma fila\n\n**Why:** mais barato\n\n## 2026-06-20" in wild.read(DECISIONS)
@@ -31,7 +22,7 @@ def test_a_close_writes_l2_l3_and_l1_and_undoes_to_the_same_bytes(wild):
     )
     assert "-Carrinho novo" in wild.ok("history", 1)
 
-    wild.close("frontend", **CLOSE)
+    wild.close("frontend", **FULL_CLOSE)
     assert wild.files() == after
     assert len(wild.json("history")) == 1
     wild.ok("undo")

@@ -1,19 +1,10 @@
-from support import FRONTEND
-
-CLOSE = {
-    "status": "Cupom pronto",
-    "problems": ["Staging lento"],
-    "journal": "Fiz o cupom",
-    "decisions": [{"title": "Uma fila", "why": "mais barato"}],
-    "gotchas": [{"title": "Cron em UTC", "detail": "roda cedo"}],
-}
-
+from support import FRONTEND, FULL_CLOSE
 
 STATE, DECISIONS = f"{FRONTEND}/memory/STATE.md", f"{FRONTEND}/memory/decisions.md"
 
 
 def test_undo_keeps_what_others_added_since(wild):
-    wild.close("frontend", **CLOSE)
+    wild.close("frontend", **FULL_CLOSE)
     wild.close(
         "frontend", next="Depois", problems=["Outro"], decisions=[{"title": "Outra", "why": "mais barato"}]
     )

@@ -1,4 +1,5 @@
-from support import FRONTEND
+from squadmem.workspace import local
+from support import FRONTEND, TODAY
 
 STATE, DECISIONS = f"{FRONTEND}/memory/STATE.md", f"{FRONTEND}/memory/decisions.md"
 
@@ -19,3 +20,14 @@ def test_stamper_gets_notes_and_every_l1_but_no_details(demo):
             for text in (f"edit{n}", "Lead with", "Mail affects", "Time vendas (L1)", "Time dados (L1)")
         )
     assert "Mail scanners use up" not in brief
+
+
+def test_a_reversal_in_another_time_reaches_an_l1_that_was_found_right(space):
+    old = "times/shop/web/memory/decisions.md"
+    space.ok("new", "pay/api")
+    space.ok("add", "decision", "Use MongoDB", "--squad", "web")
+    while not local.load(space.store.workspace(), "l1.json").get("shop"):  # Until its files have settled.
+        assert "Use MongoDB" in space.ok("open", "stamper")
+    reversal = f"## {TODAY} — Use Postgres\n\n**Supersedes:** {old}#{TODAY}-use-mongodb\n"
+    space.write("times/pay/api/memory/decisions.md", reversal)
+    assert "Use MongoDB" not in space.ok("open", "stamper")

@@ -1,5 +1,4 @@
 import pytest
-from hypothesis import strategies as st
 
 from squadmem.decay import shorten
 from support import LONG_NOTE
@@ -42,13 +41,6 @@ def test_a_summary_keeps_the_fact_and_its_reason_and_drops_history():
 )
 def test_a_one_liner_is_one_whole_sentence(body, line):
     assert shorten.oneliner(body) == line
-
-
-steps = st.tuples(
-    st.sampled_from(["write", "edit", "header", "copy", "decay", "decay", "decay", "restore", "pin", "undo"]),
-    st.integers(0, 1),
-    st.integers(0, 60),
-)
 
 
 def test_a_summary_never_keeps_half_a_procedure():

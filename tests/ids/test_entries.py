@@ -1,6 +1,7 @@
 """A reference to an entry survives what people do to files by hand."""
 
 import json
+import shutil
 
 import pytest
 
@@ -93,13 +94,66 @@ def test_a_deleted_entry_passes_its_mark_to_no_other_and_is_reported(reversed_, 
     (problem,) = json.loads(reversed_.run("check", "--json").out)
     assert problem["path"] == successor_file
     assert f"supersedes {OLD}, which is nowhere" in problem["cause"]
-    assert "which is nowhere" in reversed_.run("open", successor_file.split("/")[2]).err
+    for squad in ("web", successor_file.split("/")[2]):
+        assert "which is nowhere" in reversed_.run("open", squad).err
+
+
+def test_a_corrected_heading_outranks_a_namesake_in_another_squad(reversed_):
+    reversed_.ok("new", "data/store")
+    reversed_.write("times/data/store/memory/decisions.md", ENTRY.replace("weekly", "daily"))
+    reversed_.replace(WEB, "for orders\n\n**Why:** the", "for all orders\n\n**Why:** our")
+    assert superseded(reversed_) == ["Use MongoDB for all orders"]
+
+
+@pytest.mark.parametrize("gone", ["entry", "Squad"])
+def test_a_namesake_with_other_text_never_takes_the_mark(space, gone):
+    space.ok("new", "pay/api")
+    space.write(WEB, ENTRY)
+    space.write(API, ENTRY.replace("weekly", "daily"))
+    space.ok("add", "decision", "Use Postgres", "--squad", "api", "--supersedes", OLD)
+    if gone == "entry":
+        space.write(WEB, "")
+    else:
+        shutil.rmtree(space.root / "times/shop/web")
+    assert superseded(space) == []
+    assert "which is nowhere" in space.run("check").out
+
+
+def test_a_moved_folder_whose_entry_was_edited_too(reversed_):
+    reversed_.replace(WEB, "weekly", "daily")
+    reversed_.move("times/shop/web", "times/shop/site")
+    assert superseded(reversed_) == ["Use MongoDB for orders"]
+
+
+def test_a_decision_taken_again_is_not_the_deleted_one(reversed_, successor_file):
+    postgres = f"{successor_file}#{TODAY}-use-postgres"
+    reversed_.ok("add", "decision", "Use MongoDB for orders", "--squad", "web", "--supersedes", postgres)
+    reversed_.replace(WEB, ENTRY, "")
+    assert superseded(reversed_) == ["Use Postgres"]
+    assert "which is nowhere" in reversed_.run("check").out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"Supersedes: {OLD}",
+        f"**Why:** slow. **Supersedes:** {OLD}.",
+        f"**Supersedes:**\n- `{OLD}`",
+        f"**Supersedes:** {OLD} (too slow)",
+    ],
+)
+def test_an_id_as_people_type_it(space, line):
+    space.write(WEB, f"{ENTRY}## {TODAY} — New\n\n{line}\n")
+    assert superseded(space) == ["Use MongoDB for orders"]
+    assert space.run("check").code == 0
 
 
 def test_a_heading_in_other_words_is_known_by_its_text(space):
     space.write(WEB, ENTRY + NEIGHBOUR)
     space.ok("add", "decision", "Use Postgres", "--squad", "web", "--supersedes", OLD)
-    space.replace(WEB, "Use MongoDB for orders\n", "Documents, not tables\n")
+    space.replace(WEB, f"{DAY} — Use MongoDB for orders", f"{days_ago(4)} — Use MongoDB for order")
+    assert superseded(space) == ["Use MongoDB for order"]
+    space.replace(WEB, f"{days_ago(4)} — Use MongoDB for order", f"{DAY} — Documents, not tables")
     assert superseded(space) == ["Documents, not tables"]
     assert space.json("log")[0]["body"] == f"**Supersedes:** {OLD}"
 
@@ -126,6 +180,7 @@ def test_an_id_changed_by_hand_outranks_the_fingerprint_under_it(space):
         (f"{DAY} — Node 18 is the minimum", f"{DAY} — Node 20 is the minimum"),
         (f"{DAY} — Use Redis", f"{days_ago(-1)} — Use Redis"),
         (f"{DAY} — Use Redis", f"{DAY} — Use Kafka"),
+        ("2019-05-01 — Use Redis", "2020-01-17 — Use Redis"),
     ],
 )
 def test_another_entry_is_not_taken_for_a_correction(space, gone, other):

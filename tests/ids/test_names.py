@@ -72,6 +72,21 @@ def test_a_deleted_squads_plan_goes_to_no_namesake_and_is_reported(space):
     assert (problem["path"], problem["line"]) == (PROGRESS, 3)
 
 
+@pytest.mark.parametrize("moved", [True, False])
+def test_a_plan_does_not_go_with_one_refiled_entry(space, moved):
+    entry = "## Slow\n\nThe first load takes a while.\n"
+    space.ok("new", "ops/infra")
+    space.write("times/shop/web/gotchas.md", entry)
+    space.ok("plan", "new", "p", "--squad", "shop/web")
+    space.move("times/shop/web/gotchas.md", "times/ops/infra/refiled.md")
+    space.write("times/ops/infra/gotchas.md", entry)
+    if moved:
+        space.move("times/shop", "times/store")
+    else:
+        shutil.rmtree(space.root / "times/shop/web")
+    assert briefs_with_the_plan(space) == (["store", "store/web"] if moved else [])
+
+
 def test_a_plan_given_to_another_squad_by_hand_stays_there(space):
     space.ok("add", "gotcha", "Slow", "The first load.", "--squad", "web")
     space.ok("plan", "new", "p", "--squad", "web")

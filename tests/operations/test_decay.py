@@ -68,6 +68,14 @@ def test_a_hand_edit_to_a_shortened_note_stays(empty):
     assert "same name" in empty.read(path)
 
 
+def test_a_copy_of_a_shortened_note_keeps_the_original_that_they_share(empty):
+    path = empty.note("facts/a", 50)
+    empty.ok("decay", "--apply")
+    empty.write("knowledge/facts/b.md", empty.read(path))
+    empty.ok("restore", path)
+    assert "zebrafish" in empty.ok("show", "knowledge/facts/b.md", "--original")
+
+
 def test_a_note_dated_only_in_its_body_goes_on_ageing(empty):
     empty.write("knowledge/facts/a.md", f"# T\n\n**Date:** {days_ago(40)}\n\n{LONG_NOTE}\n")
     before = empty.files()

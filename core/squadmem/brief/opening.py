@@ -45,7 +45,8 @@ class Opening:
         if self.squad:
             folder = f"times/{self.squad.time}/"
             lost = self._ids.supersessions().lost
-            problems += [claim.problem() for claim in lost if claim.source.startswith(folder)]
+            ours = (c for c in lost if c.source.startswith(folder) or c.reference.id.startswith(folder))
+            problems += [claim.problem() for claim in ours]
         return [str(problem) for problem in problems]
 
     def _of_squad(self, squad: Squad, today: dt.date) -> Contents:

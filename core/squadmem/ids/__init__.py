@@ -79,7 +79,7 @@ class Ids:
 
     def follow(self, references: Iterable[Reference], source: str = "") -> dict[Reference, str]:
         """The id that each reference to an entry leads to now. `source` is the entry that holds them."""
-        followed = {reference: entries.follow(reference, source, self._ledgers) for reference in references}
+        followed = {reference: self._follow(reference, source) for reference in references}
         self._ledgers.save()
         return {reference: found for reference, found in followed.items() if found}
 
@@ -107,17 +107,29 @@ class Ids:
 
     def supersessions(self) -> Supersessions:
         if self._ledgers.catch_up() or self._supersessions is None:
-            pairs, lost = self._ledgers.settled(), []
-            for claim in self._ledgers.claims():
-                if old := entries.follow(claim.reference, claim.source, self._ledgers):
-                    pairs.append((old, claim.source))
-                else:
-                    lost.append(claim)
+            self._supersessions = self._follow_claims()
             self._ledgers.save()
-            # A slug starts with its date, so of two successors the later one stands.
-            pairs.sort(key=lambda pair: split_id(pair[1])[::-1])
-            self._supersessions = Supersessions(dict(pairs), lost)
         return self._supersessions
+
+    def _follow_claims(self) -> Supersessions:
+        followed = {claim: self._follow(claim.reference, claim.source) for claim in self._ledgers.claims()}
+        pairs, lost = self._ledgers.settled(), []
+        everyone = {*pairs, *((old, claim.source) for claim, old in followed.items())}
+        for claim, old in followed.items():
+            # A look-alike that supersedes this very entry is the old decision taken again.
+            if old and (old == claim.reference.id or (claim.source, old) not in everyone):
+                pairs.append((old, claim.source))
+            else:
+                lost.append(claim)
+        # A slug starts with its date, so of two successors the later one stands.
+        pairs.sort(key=lambda pair: split_id(pair[1])[::-1])
+        return Supersessions(dict(pairs), lost)
+
+    def _follow(self, reference: Reference, source: str) -> str | None:
+        return entries.follow(reference, source, self._ledgers, self._moved_ledger)
+
+    def _moved_ledger(self, path: str) -> str | None:
+        return files.moved(path, (), self.former_squad)
 
     def successor(self, memory: Memory) -> Memory | None:
         newer = self.supersessions().successors.get(memory.id) if memory.is_entry else None

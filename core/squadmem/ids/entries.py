@@ -1,5 +1,7 @@
 """Following a reference to a ledger's entry, after a move, a refiling or a corrected heading."""
 
+import contextlib
+import datetime as dt
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -7,7 +9,9 @@ from squadmem.ids.ledgers import Ledgers, Outlined
 from squadmem.model import Memory, Reference
 
 _DAY = r"(?:^|-)(\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4})(?=-|$)"
+_NEAR_DAYS = 14
 Test = Callable[[Outlined], bool]
+Moved = Callable[[str], str | None]  # Where a ledger went along with its Squad.
 
 
 def split_id(memory_id: str) -> tuple[str, str]:
@@ -23,6 +27,15 @@ def _day_and_title(slug: str) -> tuple[str, str]:
     if not day:
         return "", slug
     return day[1], (slug[: day.start()] + slug[day.end() :]).strip("-")
+
+
+def _is_slip(old_day: str, new_day: str) -> bool:
+    """Whether a date was added, taken out, turned round, or put right in one part or by a few days."""
+    old, new = ({int(part) for part in day.split("-") if part} for day in (old_day, new_day))
+    with contextlib.suppress(ValueError):
+        if abs(dt.date.fromisoformat(old_day) - dt.date.fromisoformat(new_day)).days <= _NEAR_DAYS:
+            return True
+    return not old or not new or max(len(old - new), len(new - old)) <= 1
 
 
 def is_correction(old: str, new: str) -> bool:
@@ -55,7 +68,7 @@ class _Sought:
         if not self.fingerprint or entry.fingerprint != self.fingerprint:
             return False
         day, title = _day_and_title(entry.slug)
-        return day == self.day or title == self.title
+        return day == self.day or is_correction(self.title, title)
 
     def untouched(self, entry: Outlined) -> bool:
         return self.same_heading(entry) and self.same_text(entry)
@@ -73,29 +86,36 @@ class _Sought:
         day, title = _day_and_title(entry.slug)
         source_day = _day_and_title(split_id(self.source)[1])[0]
         later = len(day) == len(source_day) == 10 and day[4] == "-" and day > source_day
-        return title == self.title and not later
+        return title == self.title and not later and _is_slip(self.day, day)
 
 
-def _searches(sought: _Sought, ledgers: Ledgers) -> Iterator[tuple[Iterable[Outlined], Test]]:
+def _searches(sought: _Sought, ledgers: Ledgers, moved: Moved) -> Iterator[tuple[Iterable[Outlined], Test]]:
     """Where to look and for what, the surest first. The whole workspace is read only if that fails."""
-    moved = sought.path not in ledgers
+    in_place, by_text = sought.path in ledgers, bool(sought.fingerprint)
     # A ledger that moved with its folder most often took the reference along.
-    home = ledgers.outline(split_id(sought.source)[0] if moved else sought.path)
+    home = ledgers.outline(sought.path if in_place else split_id(sought.source)[0])
     yield home, sought.untouched
     yield home, sought.same_text
-    yield home, sought.same_heading
+    if in_place or not by_text:
+        yield home, sought.same_heading
     yield ledgers.holding(sought.fingerprint), sought.same_text
-    yield ledgers.holding(sought.slug), sought.same_heading
+    if not in_place:
+        if not by_text:
+            yield ledgers.holding(sought.slug), sought.same_heading
+        home = ledgers.outline(moved(sought.path) or "")
+        yield home, sought.same_heading
     yield home, sought.retitled
     yield home, sought.redated
-    if moved:
-        yield ledgers.holding(sought.day), sought.retitled
+    if not by_text:  # With other text, an entry of that name in another ledger is another entry.
+        yield ledgers.holding(sought.slug), sought.same_heading
+        if not in_place:
+            yield ledgers.holding(sought.day), sought.retitled
 
 
-def follow(reference: Reference, source: str, ledgers: Ledgers) -> str | None:
+def follow(reference: Reference, source: str, ledgers: Ledgers, moved: Moved) -> str | None:
     """The id that a reference leads to now. None if it leads nowhere, or to several entries alike."""
     sought = _Sought(reference, source)
-    for entries, test in _searches(sought, ledgers):
+    for entries, test in _searches(sought, ledgers, moved):
         found = [entry for entry in entries if test(entry) and entry.id != source]
         if found := _nearest(found, sought.path):
             if len(found) == 1:

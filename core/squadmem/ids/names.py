@@ -64,28 +64,34 @@ def follow_squad(reader: Reader, name: str, fingerprints: Sequence[str], ledgers
     if len(found) == 1:
         return found[0]
     candidates = found or reader.squads()  # A tail may have come to fit several Squads.
-    if holder := _holder(candidates, fingerprints, ledgers):
+    holder, held = _holder(candidates, fingerprints, ledgers)
+    if holder and (found or _was_called(holder, _titles(reader, holder), name)):
         return holder
     if found:
         return None
     titles = {squad: _titles(reader, squad) for squad in candidates}
     found = [squad for squad in candidates if _was_called(squad, titles[squad], name)]
+    # One entry may have been refiled, so it does not outweigh a title that names the Squad as it is.
+    if not found and holder and (held > 1 or holder.name not in titles[holder]):
+        return holder
     if not found and not fingerprints:
         last_part = name.rpartition("/")[2]
         found = [s for s in candidates if _ends_with(s.name, last_part) and s.name not in titles[s]]
     return found[0] if len(found) == 1 else None
 
 
-def _holder(candidates: list[Squad], fingerprints: Sequence[str], ledgers: Ledgers) -> Squad | None:
-    """The Squad that holds the most of these entries. Boilerplate that several hold counts for none."""
+def _holder(
+    candidates: list[Squad], fingerprints: Sequence[str], ledgers: Ledgers
+) -> tuple[Squad | None, int]:
+    """The Squad that holds most of these entries, and how many. Those that several hold count for none."""
     votes = Counter[str | None]()
     for fingerprint in fingerprints:
         roles = (classify(entry.path) for entry in ledgers.holding(fingerprint))
         holders = {role.squad for role in roles if role}
         if len(holders) == 1:
             votes.update(holders)
-    winners = [name for name, count in votes.items() if count > votes.total() / 2]
-    return next((squad for squad in candidates if squad.name in winners), None)
+    holder = next((squad for squad in candidates if votes[squad.name] > votes.total() / 2), None)
+    return holder, votes[holder.name] if holder else 0
 
 
 def _titles(reader: Reader, squad: Squad) -> set[str]:

@@ -19,9 +19,10 @@ _NEWEST_FIRST = (
     r"(em cima|no topo|acima|primeiro|first|on top|at the top)"
     r"|reverse.chronolog|cronologica (inversa|reversa)"
 )
-_SUPERSEDES = re.compile(
-    r"^(?:[-*] )?\*\*(?:Supersedes|Substitui)(?::\*\*|\*\*:)(.+)", re.MULTILINE | re.IGNORECASE
-)
+_SUPERSEDES = r"(?mi)^(?:[-*] )?\*\*(?:Supersedes|Substitui)(?::\*\*|\*\*:)(.+)"
+# Typed more freely: not in bold, in mid-line, or over a list. Only whole ids are taken from it.
+_LOOSELY = r"(?i)\b(?:Supersedes|Substitui)[*_]*:(.*(?:\n\n?[ \t]*[-*+] [`<\[]*times/.*)*)"
+_WHOLE_ID = r"\btimes/[^#\n]{1,500}?\.(?i:md)#[\w-]+"
 # Under a Supersedes line: the checksum of the id that it gives, and that entry's fingerprint.
 _FINGERPRINT = r"\n<!-- squadmem:supersedes (c[0-9a-f]{8}) (c[0-9a-f]{8}) -->[^\S\n]*(?=\n|\Z)"
 _NOTHING = ("", "none", "nothing", "n-a", "nenhum", "nenhuma", "nada")
@@ -61,7 +62,7 @@ class _Start(NamedTuple):
 
 def may_supersede(text: str) -> bool:
     """A quick look, for passing over a ledger without parsing it."""
-    return bool(re.search(r"\*\*[Ss](?i:upersedes|ubstitui)", text))
+    return any(word in text for word in ("upersedes", "ubstitui", "UPERSEDES", "UBSTITUI"))
 
 
 def supersedes(entry: Entry, path: str) -> tuple[Reference, ...]:
@@ -69,17 +70,19 @@ def supersedes(entry: Entry, path: str) -> tuple[Reference, ...]:
     if not may_supersede(entry.body):
         return ()
     prose = "".join(piece for _, piece, fenced in blocks.pieces(entry.body) if not fenced)
-    names = (
+    names = [name for said in re.findall(_LOOSELY, prose) for name in re.findall(_WHOLE_ID, said)]
+    names += (
         name.strip(" `<>[].\t")
-        for line in _SUPERSEDES.findall(prose)
+        for line in re.findall(_SUPERSEDES, prose)
         for name in re.split(r"(?<=[\w`]), (?=`?times/|`?#)", line)
+        if not re.search(_WHOLE_ID, name)
     )
     return tuple(
         Reference(
             name if name.find("#") > 0 else f"{path}#{slug(name, 100)}",
             entry.fingerprints.get(checksum(name), ""),
         )
-        for name in names
+        for name in dict.fromkeys(names)
         if slug(name) not in _NOTHING and not name.lower().endswith(".md")
     )
 

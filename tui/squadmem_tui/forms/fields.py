@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from textual import events
+from textual.content import Content
 from textual.widgets import Checkbox, Select, TextArea
 
 from squadmem.text import slug
@@ -36,6 +37,10 @@ class YesNoField(Checkbox):
     def __init__(self, key: str, label: str) -> None:
         super().__init__(label, id=key, classes="field")
         self.key = key
+
+    def render(self) -> Content:
+        self.BUTTON_INNER = "X" if self.value else " "  # Textual tells the two apart by colour alone.
+        return super().render()
 
     @property
     def text(self) -> str:

@@ -9,6 +9,7 @@ from squadmem.errors import UnreadableError
 from squadmem.ids import Ids
 from squadmem.model import Memory, State
 from squadmem.text import checksum, clip
+from squadmem.workspace.layout import kind_of
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import Squad
@@ -119,6 +120,14 @@ def sections_in(text: str) -> str:
     return after_title.partition("\n")[2]
 
 
+def facts_in(text: str) -> dict[str, list[str]]:
+    """The statuses, next focuses and problems that a brief quotes from any L1, by Squad."""
+    sections = re.findall(r"^#+ (.+)\n\n(- \*\*.*(?:\n *- .*)*)", text, re.MULTILINE)
+    return {
+        name: re.findall(r"^(?:- \*\*.+?:\*\*|  -) (.+)", facts, re.MULTILINE) for name, facts in sections
+    }
+
+
 def is_generated(text: str) -> bool:
     """Whether every word is our own."""
     mark = _MARK.match(text)
@@ -138,26 +147,30 @@ def refresh(planner: Planner, ids: Ids, times: Iterable[str]) -> None:
 
 def _write(planner: Planner, l1: L1) -> None:
     path, text = l1.time.path("l1"), l1.text()
-    data = planner.read_bytes(path)
     try:
-        old = planner.read(path)
-        planner.write(path, text)
+        by_hand = not is_generated(planner.read(path))
     except UnreadableError:
-        old = repr(data)
+        _move_by_hand(planner, path, text)
         planner.put(path, text.encode())
-    if old != text and not is_generated(old):
-        planner.keep = True
-        planner.notices.append(
-            f"{path} is generated, and held text that squadmem did not write. That text is kept for good "
-            "in the history: `squadmem history` lists it, and `squadmem history N` prints it."
-        )
+        return
+    if by_hand:
+        _move_by_hand(planner, path, text)
+    planner.write(path, text)
+
+
+def _move_by_hand(planner: Planner, path: str, generated: str) -> None:
+    from squadmem import l1_by_hand
+
+    planner.read_bytes(path)  # A file that cannot be read at all is left alone.
+    l1_by_hand.move(planner, path, generated)
 
 
 def recompute(planner: Planner, ids: Ids, times: Sequence[str] = ()) -> str:
     """Plan nothing but these Times' L1, or every Time's. Gives the change's title."""
     refresh(planner, ids, times or [squad.name for squad in ids.reader.squads() if squad.is_time])
-    planner.routine = True
-    return "Recompute L1 of " + ", ".join(path.split("/")[1] for path in planner.changed())
+    changed = [path for path in planner.changed() if kind_of(path) == "l1"]
+    planner.routine = changed == planner.changed()
+    return "Recompute L1 of " + ", ".join(path.split("/")[1] for path in changed)
 
 
 def plan_aggregate(workspace: Workspace) -> ChangeSet:

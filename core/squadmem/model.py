@@ -24,6 +24,7 @@ class Who(NamedTuple):
 
     actor: str  # As the history names them.
     session: str = ""  # The agent's session, where that is known.
+    connection: str = ""  # Tells one MCP client from another, where it is not.
 
 
 def agent_session() -> str:

@@ -2,7 +2,6 @@
 
 import contextlib
 import datetime as dt
-import os
 from typing import Any
 
 from squadmem.errors import SquadmemError
@@ -11,7 +10,7 @@ from squadmem.markdown import state
 from squadmem.text import slug
 from squadmem.workspace import local
 from squadmem.workspace.reader import Reader
-from squadmem.workspace.root import LOCAL, Workspace
+from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import Squad
 
 _MOST_SESSIONS = 40
@@ -22,13 +21,7 @@ def _file(session: str) -> str:
 
 
 def _files(workspace: Workspace) -> list[str]:
-    """Newest first."""
-    found = []
-    for name in workspace.names(f"{LOCAL}/sessions"):
-        with contextlib.suppress(OSError, SquadmemError):
-            changed = os.stat(workspace.locate(f"{LOCAL}/sessions/{name}")).st_mtime_ns
-            found.append((changed, f"sessions/{name}"))
-    return [name for _, name in sorted(found, reverse=True) if name.endswith(".json")]
+    return local.newest_first(workspace, "sessions")[:_MOST_SESSIONS]
 
 
 def _opened(record: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -55,8 +48,7 @@ def mark_open(reader: Reader, session: str, squad: Squad | None, today: dt.date)
         opened[squad.name] = {"day": today.isoformat(), "closed_at": _closed_at(reader, squad)}
     with contextlib.suppress(OSError, SquadmemError):  # A read-only workspace can still be opened.
         local.save(workspace, name, {"opened": opened})
-        for old in _files(workspace)[_MOST_SESSIONS:]:
-            local.forget(workspace, old)
+        local.keep_newest(workspace, "sessions", _MOST_SESSIONS)
 
 
 def last_opened(ids: Ids, session: str) -> Squad | None:

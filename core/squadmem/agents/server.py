@@ -1,6 +1,7 @@
 """The MCP server: the tools over stdio, each call made as the session that sent it."""
 
 import asyncio
+import os
 from typing import Any
 
 from mcp import types
@@ -44,7 +45,7 @@ def _caller(store: WatchedStore, params: types.CallToolRequestParams) -> Who:
     session = str(meta.get("sessionId") or "")
     if not session and agent_session() and not store.sessions.has_ended(agent_session()):
         session = agent_session()
-    return Who(ACTOR, session)
+    return store.who._replace(session=session)
 
 
 def _call(store: WatchedStore, params: types.CallToolRequestParams) -> types.CallToolResult:
@@ -80,5 +81,5 @@ async def _serve(store: WatchedStore) -> None:
 
 
 def serve(root: str | None) -> None:
-    with WatchedStore.find(root, Who(ACTOR)) as store:
+    with WatchedStore.find(root, Who(ACTOR, connection=os.urandom(8).hex())) as store:
         asyncio.run(_serve(store))

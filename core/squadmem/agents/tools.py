@@ -74,7 +74,8 @@ class Show(NamedTuple):
 
 class CloseSession(NamedTuple):
     """Close the session on a Squad. Record only what will matter later. A key left out of `close` leaves
-    its section alone, and an empty list clears it. Sending it twice adds nothing twice."""
+    its section alone, and an empty list clears it. List items that this session has not
+    been shown stay, and what leaves STATE goes to the journal. Sending it twice adds nothing twice."""
 
     squad: SquadName
     close: Closing

@@ -1,6 +1,7 @@
 """A Squad's brief: what an agent needs in order to continue, and no other Time's memory."""
 
 import datetime as dt
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 
@@ -11,7 +12,8 @@ from squadmem.decay import curve, shorten
 from squadmem.ids import Ids
 from squadmem.l1 import L1
 from squadmem.markdown import blocks, header, state
-from squadmem.model import Memory
+from squadmem.markdown.departed import own_part
+from squadmem.model import Memory, State
 from squadmem.plans.suite import owner_of, suites
 from squadmem.text import clip, one_line, quoted
 from squadmem.workspace.reader import STRAY
@@ -80,7 +82,7 @@ class Briefs:
                     yield document(memory.path, memory.body, memory.path, worth)
 
     def _state(self, squad: Squad, decisions: list[Memory]) -> Iterator[Part]:
-        path, title = squad.path("state"), f"STATE of {squad.name} (L2)"
+        path, title = squad.path("state"), _state_title(squad.name)
         text = recent.without_superseded(self.reader.text(path), decisions, self.ids)
         lead = text[header.body_start(text) : state.preamble_end(text)].strip()
         if lead.startswith("# "):
@@ -130,7 +132,12 @@ class Briefs:
         return counts
 
     def _journal(self, squad: Squad, command: str) -> Iterator[Part]:
-        for newer, entry in enumerate(self.reader.entries([squad], "journal")[:LATEST_JOURNAL]):
+        """Without what STATE used to say, which an agent could take for what it says now."""
+        entries = self.reader.entries([squad], "journal")
+        told = (
+            entry._replace(body=own) for entry in entries if (own := own_part(entry.body)) or not entry.body
+        )
+        for newer, entry in enumerate(itertools.islice(told, LATEST_JOURNAL)):
             yield self._part("Journal", entry, Worth.JOURNAL, command, 10 * newer)
 
     def _gotchas(self, lineage: list[Squad]) -> Iterator[Part]:
@@ -143,6 +150,17 @@ class Briefs:
             for problem in self.reader.problems(owner.files if own else owner.paths("gotcha")):
                 if problem.cause == STRAY and (stray := self.reader.file(problem.path).preamble):
                     yield document(stray.path, stray.body, stray.path, Worth.TEXT_IN_NO_ENTRY)
+
+
+def _state_title(name: str) -> str:
+    return f"STATE of {name} (L2)"
+
+
+def state_in(brief: str, name: str) -> State:
+    """As much of a Squad's STATE as its brief holds."""
+    rest = brief.partition(f"\n## {_state_title(name)}\n")[2]
+    end = next((heading.start for heading in blocks.headings(rest) if heading.level == 2), len(rest))
+    return state.parse(rest[:end])
 
 
 def _in_full(entry: Memory) -> str:

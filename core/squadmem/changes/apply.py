@@ -105,7 +105,7 @@ def _record_and_write(
         if change.routine:
             os.unlink(pending)
         else:
-            number = history.file_away(workspace, pending, change.keep)
+            number = history.file_away(workspace, pending)
     except BaseException as error:
         _roll_back(workspace)
         if isinstance(error, OSError):

@@ -33,7 +33,7 @@ class ChangeSet(NamedTuple):
     edits: tuple[Edit, ...]
     notices: tuple[str, ...] = ()
     typed: Mapping[str, str] = {}  # New text by the field it came from, to be checked for credentials.
-    keep: bool = False  # It replaces text unasked, so the history never drops it.
+    undoes: int | None = None  # The number of the change that it takes back.
     routine: bool = False  # It only recomputes generated text, so the history does not list it.
     remembered: Mapping[str, object] = {}  # Local JSON files to save once it is applied, by name.
 
@@ -54,7 +54,8 @@ class Planner:
         self.workspace = workspace
         self.notices: list[str] = []
         self.typed: dict[str, str] = {}
-        self.keep = self.routine = False
+        self.routine = False
+        self.undoes: int | None = None
         self.remembered: dict[str, object] = {}
         self.reserved: Collection[str] = ()  # Paths that no new file may take, though nothing is there.
         self._before: dict[str, bytes | None] = {}
@@ -105,6 +106,5 @@ class Planner:
         )
 
     def done(self, title: str) -> ChangeSet:
-        routine = self.routine and not self.keep
         notices = tuple(dict.fromkeys(self.notices))
-        return ChangeSet(title, self.edits(), notices, self.typed, self.keep, routine, self.remembered)
+        return ChangeSet(title, self.edits(), notices, self.typed, self.undoes, self.routine, self.remembered)

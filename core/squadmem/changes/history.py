@@ -31,6 +31,7 @@ class Record(NamedTuple):
     paths: tuple[str, ...]
     kept: bool
     session: str
+    undoes: int | None
 
 
 def _shared(a: bytes, b: bytes) -> int:
@@ -59,6 +60,7 @@ def encode(change: ChangeSet, who: Who) -> bytes:
         "title": change.title,
         "actor": who.actor,
         "session": who.session,
+        "undoes": change.undoes,
         "routine": change.routine,
         "files": files,
     }
@@ -111,6 +113,7 @@ def records(workspace: Workspace, limit: int | None = None) -> list[Record]:
                 paths=tuple(str(path) for path, *_ in head["files"]),
                 kept=name.endswith(".keep"),
                 session=str(head.get("session", "")),
+                undoes=int(head.get("undoes") or 0) or None,
             )
             found.append(record)
         except (*_DAMAGED, SquadmemError):
@@ -118,18 +121,14 @@ def records(workspace: Workspace, limit: int | None = None) -> list[Record]:
     return found
 
 
-def change_set(workspace: Workspace, number: int | None) -> tuple[int, ChangeSet]:
-    """A recorded change set by its number, or the last one."""
+def change_set(workspace: Workspace, number: int) -> ChangeSet:
     names = _names(workspace)
-    if not names:
-        raise SquadmemError("The history is empty: squadmem has changed nothing here.")
-    number = max(names) if number is None else number
     if number not in names:
         raise SquadmemError(f"The history has no change {number}. `squadmem history` lists them.")
-    return number, read(workspace, names[number])
+    return read(workspace, names[number])
 
 
-def file_away(workspace: Workspace, record: str, keep: bool) -> int:
+def file_away(workspace: Workspace, record: str, keep: bool = False) -> int:
     """Move a record into the history, which is the moment that its change counts as done."""
     number = max(_names(workspace), default=0) + 1
     os.replace(record, local.place(workspace, f"history/{number:06}{'.keep' if keep else ''}"))

@@ -1,49 +1,125 @@
-"""Unmistakable credentials, which must not reach a remote."""
+"""Credentials, which must not reach a remote: known prefixes, and random values in a secret's place."""
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from squadmem.errors import SecretError
 
-_PATTERNS = {
+MASK = "[credential removed]"
+_START = r"(?<![A-Za-z0-9])"  # Unlike \b, it holds after the underscore that starts italics.
+_KNOWN = {
     "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-    r"(?>\s|\\n|>|^[\w-]{1,40}: .{0,80}$){0,40}+([A-Za-z0-9+/=]{20,})",
-    "an AWS access key": r"\b(?:AKIA|ASIA)([A-Z0-9]{16})\b",
-    "a GitHub token": r"\b(?:gh[pousr]_|github_pat_)(\w{30,})",
-    "a GitLab token": r"\bglpat-([\w-]{20,})",
-    "a Slack token": r"\bxox[abprs]-(\d[\w-]{15,})",
-    "a Stripe key": r"\b[sr]k_live_(\w{16,})",
-    "an API key": r"\bsk-(?:(?:ant|proj|svcacct)-([\w-]{30,})|([A-Za-z0-9]{40,}))",
-    "a Google API key": r"\bAIza([\w-]{35})",
-    "a package registry token": r"\b(?:npm_|hf_|pypi-AgE)([A-Za-z0-9][\w-]{33,})(?<![_-])",
-    "a URL with a password": r"://[^\s/:@]{0,200}:([^\s/@]{1,200})@[\w\[]",
+    r"(?>\s|\\n|>|^[\w-]{1,40}: .{0,80}$){0,40}+([A-Za-z0-9+/=]{20,}(?:(?:\s|\\n|>)+[A-Za-z0-9+/=]{20,})*)",
+    "an AWS access key": _START + r"(?:AKIA|ASIA)([A-Z0-9]{16})(?![A-Za-z0-9])",
+    "a JSON web token": _START + r"eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.([\w-]{20,})",
+    "a webhook's address": r"(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|hooks\.zapier\.com"
+    r"|webhook\.office\.com)/(?:[\w@-]{1,80}/){1,6}([\w-]{20,})",
+    "a service's token": _START
+    + r"(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|[sr]k_live_|whsec_|sk-|AIza"
+    r"|GOCSPX-|ya29\.|npm_|hf_|pypi-AgE|sbp_|sb_secret_|SG\.|do[opr]_v1_|shp(?:at|ss)_|dckr_pat_|lin_api_|ntn_"
+    r"|gsk_|xai-|hvs\.|AGE-SECRET-KEY-)([\w-][\w.-]{18,}[A-Za-z0-9])",
 }
-_PLACEHOLDER = (
-    r"[<>{}$*…]|^%\w+%$|^%s$|\.\.\.|x{4}|example|redacted|your[_-]|^(?:my|sua)?[_-]?"
-    r"(?:x+|pass|password|passwd|pwd|pw|senha|secret|token|changeme|placeholder)$|^\[\w+\]$|^(?-i:[A-Z]+(?:_[A-Z]+)+)$"
+_VALUE = r"""[*_"'`\\]*+([^\s"'`\\]{8,}+)"""
+_IS = r"""[*_"'`\]\\]*[ \t]*(?:=>|:=|[=:|]|[ ](?:is|é|e)[ :])[*_]*[ \t]*"""
+# After these, even a hash or a UUID is the secret itself.
+_SURE_NAME = (
+    r"pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|senha|segredo|secret(?:[_ -]?key(?:_base)?)?"
+    r"|(?:api|access|account|private|signing|encryption|master|auth)[_ -]?key|chave (?:de|da) api"
 )
-_JOINED_WORDS = r"(?:[a-z]+[_-]){3,}[a-z]+"  # Such as put-the-token-here.
+_LIKELY_NAME = r"token|credentials?|(?<![a-z])(?:auth|sig)|(?<!public)(?<!publishable)(?-i:_KEY)"
+_NAMED = rf"(?i)(?:({_SURE_NAME})|{_LIKELY_NAME}){_IS}{_VALUE}"
+_PLACED = (
+    rf"(?i)(?:bearer|authorization:\W*(?:basic|token)|--(?:password|token|secret|api-key))[ \t]+{_VALUE}"
+)
+_IN_URL = (
+    r"""(?:://|curl [^\n]{0,200}?(?:-u|--user) ['"]?)"""
+    r"([^\s/:@]{0,200}):([^\s@]{1,200})(?:@([\w.\[-]+)|(?=\s|$))"
+)
+
+_PLACEHOLDER = (
+    r"(?i)[<>{}…]|^\$[(a-z_]+\)?$|^\$(?-i:[A-Z_][A-Z0-9_]*)$|^%\w*%?$|\*\*\*|\.\.\.|x{5}|^x+$|^\[\w+\]$"
+    r"|example|exemplo|redacted|placeholder|change.?(?:me|this)|12345|abcde|^(?-i:[A-Z]+(?:_[A-Z]+)+)$"
+    r"|(?:^|[_-])(?:your|my|sua|seu|here|aqui|pass|password|passwd|pwd|pw|senha|secret|token)(?:[_-]|$)"
+    r"|^(?:my|your|sua)[a-z]*(?:pass|password|senha|secret)$"
+)
+_REFERENCE = r"://|^[~.]{0,2}/[a-z]+/|^arn:|^\d{4}-\d\d-\d\d|^[A-Za-z_.]+[(\[]"  # To a vault, a file or code.
+_HASH_OR_UUID = r"(?i)[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0", "host.docker.internal", "[")
+_DEFAULT_PASSWORDS = ("postgres", "root", "admin", "guest", "test", "dev")
 
 
-def find(text: str) -> Iterator[tuple[int, str, str]]:
-    """The line, the kind and the text of each credential."""
-    for what, pattern in _PATTERNS.items():
+class Found(NamedTuple):
+    start: int
+    what: str
+    secret: str
+
+
+def find(text: str) -> Iterator[Found]:
+    for what, pattern in _KNOWN.items():
         for match in re.finditer(pattern, text, re.MULTILINE):
-            secret = match[match.lastindex or 0]
-            if not _is_placeholder(secret):
-                yield text.count("\n", 0, match.start()) + 1, what, secret
+            if _is_random(match[1][:200], least=4) and not _is_example(match[0]):
+                yield Found(match.start(), what, match[1])
+    yield from _in_urls(text)
+    yield from _in_a_secrets_place(text)
 
 
-def _is_placeholder(secret: str) -> bool:
-    return bool(re.search(_PLACEHOLDER, secret, re.IGNORECASE) or re.fullmatch(_JOINED_WORDS, secret))
+def _is_example(text: str) -> bool:
+    """Documentation's own keys, and the token that every page about JSON web tokens shows."""
+    return bool(re.search(r"(?i)example|x{8}|123456789a|abcdefgh|\.eyJzdWIiOiIxMjM0NTY3ODkw", text[:400]))
+
+
+def _is_random(value: str, least: float = 3.2) -> bool:
+    """Words and identifiers run for several letters of one case. Random text changes class far sooner."""
+    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", value)
+    letters = "".join(run for run in runs if run.isalpha()).lower()
+    if len(letters) < 3:
+        return False
+    unspeakable = len(letters) >= 12 and sum(map(letters.count, "aeiouy")) < len(letters) / 5
+    return unspeakable or (len(runs) >= 4 and sum(map(len, runs)) / len(runs) < least)
+
+
+def _in_urls(text: str) -> Iterator[Found]:
+    """There any password counts, unless it is one that development set-ups come with."""
+    for match in re.finditer(_IN_URL, text):
+        user, password, host = match.groups()
+        if host is None and match[0].startswith("://"):  # A host and its port.
+            continue
+        if re.match(r"\d+[/?#]", password) or host == "sha256" or re.search(_PLACEHOLDER, password):
+            continue
+        is_local = host is None or host in _LOCAL_HOSTS
+        if password not in (user, *_DEFAULT_PASSWORDS) and (not is_local or _is_random(password)):
+            yield Found(match.start(), "a URL with a password", password)
+
+
+def _in_a_secrets_place(text: str) -> Iterator[Found]:
+    named = ((match, bool(match[1]), match[2]) for match in re.finditer(_NAMED, text))
+    placed = ((match, True, match[1]) for match in re.finditer(_PLACED, text))
+    for match, sure, said in (*named, *placed):
+        value = re.split(r"[&;,](?=\w+=)", said)[0].rstrip(".,;)*_|")
+        if len(value) < (8 if sure else 16) or re.search(_PLACEHOLDER, value) or re.search(_REFERENCE, value):
+            continue
+        if (
+            _is_random(value[:200])
+            and (sure or not re.fullmatch(_HASH_OR_UUID, value))
+            and not _is_example(value)
+        ):
+            yield Found(match.start(), "a password, key or token", value)
+
+
+def masked(text: str) -> str:
+    for secret in {found.secret for found in find(text)}:
+        text = text.replace(secret, MASK)
+    return text
 
 
 def refuse(texts: Mapping[str, str], known: Mapping[str, str] | None = None) -> None:
     """Name the place of the first credential that `known` does not hold there already, never its text."""
     known = known or {}
     for place, text in texts.items():
-        for line, what, secret in find(text):
+        for start, what, secret in find(text):
             if secret not in known.get(place, ""):
+                line = text.count("\n", 0, start) + 1
                 raise SecretError(
                     f"{place}, line {line}, holds what looks like {what}. Memory gets pushed, so remove it."
                 )

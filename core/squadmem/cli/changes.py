@@ -1,7 +1,17 @@
-"""aggregate, undo and history."""
+"""aggregate, undo, redo and history."""
 
 from squadmem.cli.console import out, out_diff, out_json, say
-from squadmem.cli.options import Arguments, Parser, Run, carry_out, positive, reports, store_of, writes
+from squadmem.cli.options import (
+    Arguments,
+    Parser,
+    Run,
+    carry_out,
+    positive,
+    reports,
+    session_option,
+    store_of,
+    writes,
+)
 from squadmem.operations.aggregate import Aggregate
 from squadmem.operations.undo import Undo
 from squadmem.store.changes import Record
@@ -33,9 +43,16 @@ def _number(parser: Parser, purpose: str) -> None:
 
 
 def undo_command(parser: Parser) -> Run:
-    _number(parser, "from `history` (default: the last change, even an undo)")
+    _number(parser, "from `history` (default: your own last change; repeat it to go further back)")
     writes(parser)
+    session_option(parser)
     return lambda arguments: carry_out(Undo(arguments.number), arguments)
+
+
+def redo_command(parser: Parser) -> Run:
+    writes(parser)
+    session_option(parser)
+    return lambda arguments: carry_out(Undo(store_of(arguments).changes.to_redo()), arguments)
 
 
 def history_command(parser: Parser) -> Run:

@@ -19,14 +19,14 @@ Arguments = argparse.Namespace
 Run = Callable[[Arguments], int | None]
 
 
-def caller(session: str | None = None) -> Who:
+def caller(arguments: Arguments) -> Who:
     """A person, or the agent whose shell this is."""
-    session = session or agent_session()
+    session = getattr(arguments, "session", None) or agent_session()
     return Who("agent (command line)" if session else "command line", session)
 
 
 def store_of(arguments: Arguments, who: Who | None = None) -> Store:
-    return Store.find(arguments.root, who or caller(), progress=progress_bar)
+    return Store.find(arguments.root, who or caller(arguments), progress=progress_bar)
 
 
 def positive(text: str) -> int:
@@ -39,9 +39,16 @@ def reports(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
+def session_option(parser: Parser) -> None:
+    parser.add_argument(
+        "--session", metavar="ID", help="the agent session that is acting (default: this shell's)"
+    )
+
+
 def writes(parser: Parser, text: bool = False) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
     if text:
+        session_option(parser)
         parser.add_argument(
             "--allow-secrets", action="store_true", help="accept text that looks like a credential"
         )

@@ -51,7 +51,7 @@ def _any_project(arguments: Arguments) -> Store:
             raise
         from squadmem.store.git import project_folder
 
-        return Store.at(project_folder(), caller())
+        return Store.at(project_folder(), caller(arguments))
 
 
 def _name(parser: Parser) -> None:

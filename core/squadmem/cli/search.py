@@ -62,7 +62,7 @@ def _answer_each_line(arguments: Arguments) -> int:
     from squadmem.store.watched import WatchedStore
 
     failed = False
-    with WatchedStore.find(arguments.root, caller()) as store:
+    with WatchedStore.find(arguments.root, caller(arguments)) as store:
         for line in sys.stdin.buffer:
             try:
                 _answer(store, line.decode("utf-8-sig", "replace").strip(), arguments)

@@ -5,12 +5,12 @@ from squadmem.cli.options import (
     Arguments,
     Parser,
     Run,
-    caller,
     carry_out,
     json_input,
     positive,
     read_input,
     reports,
+    session_option,
     squad_argument,
     store_of,
     writes,
@@ -26,17 +26,11 @@ def open_command(parser: Parser) -> Run:
     parser.add_argument(
         "--budget", type=positive, metavar="CHARS", help="the most characters to print (default: 40000)"
     )
-    parser.add_argument(
-        "--session",
-        metavar="ID",
-        help="the agent session that opens it (default: this shell's, else the newest running one)",
-    )
+    session_option(parser)
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        brief = store_of(arguments, caller(arguments.session)).sessions.open(
-            arguments.squad, arguments.budget
-        )
+        brief = store_of(arguments).sessions.open(arguments.squad, arguments.budget)
         say(*brief.notices)
         if arguments.json:
             out_json(brief._asdict())

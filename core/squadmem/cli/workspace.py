@@ -24,7 +24,7 @@ def init_command(parser: Parser) -> Run:
         }
         if len(folders) > 1:
             parser.error("give the folder once, as DIR or with --root")
-        store = Store.at(folders.pop() if folders else ".", caller())
+        store = Store.at(folders.pop() if folders else ".", caller(arguments))
         if arguments.dry_run:
             carry_out(MakeDemo() if arguments.demo else MakeWorkspace(), arguments, store)
             return

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple
 
 from squadmem import recent, usage
-from squadmem.markdown import state
+from squadmem.markdown import departed, state
 from squadmem.planning import Planning
-from squadmem.recording.entries import add_entry
+from squadmem.recording.entries import add_entry, add_journal
 from squadmem.recording.fields import Value, cleaned, refuse_if_both_changed
 from squadmem.recording.notes import add_stamper_note
+from squadmem.recording.stale import with_unseen_items
 from squadmem.text import one_line, typed
 from squadmem.workspace.tree import Squad
 
@@ -54,8 +55,6 @@ class Close(NamedTuple):
             add_entry(planning, squad, "decision", decision.title, decision.why, decision.supersedes)
         for gotcha in close.gotchas:
             add_entry(planning, squad, "gotcha", gotcha.title, gotcha.detail)
-        if typed(close.journal):
-            add_entry(planning, squad, "journal", "", close.journal)
         note = StamperNote(body=close.stamper) if isinstance(close.stamper, str) else close.stamper
         if typed(note.title + note.body):
             add_stamper_note(planning, note.type, note.title, note.body)
@@ -70,10 +69,14 @@ class Close(NamedTuple):
         given = self.close._asdict()
         sent = {field: cleaned(given[field]) for field in state.FIELDS if given[field] is not None}
         refuse_if_both_changed(self.base, sent, current._asdict())
+        # A form shows each field as it is now, so only the others can be stale.
+        blind = {field: value for field, value in sent.items() if field not in self.base}
+        sent |= with_unseen_items(planning, squad.name, current, blind)
         changes = {field: value for field, value in sent.items() if value != getattr(current, field)}
 
         text = _without_merge_leftovers(planning, squad, old)
         text = state.update(text, changes | _recent_decisions(planning, squad, text), language)
+        add_journal(planning, squad, self.close.journal, departed.between(old, text))
         if text != old or planning.changed() or current.last_session != planning.today:
             planning.write(path, state.stamp(text, planning.now, language))
 

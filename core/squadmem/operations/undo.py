@@ -2,25 +2,30 @@
 
 from typing import NamedTuple
 
-from squadmem.changes import history
+from squadmem.changes import history, own
 from squadmem.changes.changeset import Edit
 from squadmem.changes.revert import ChangedSinceError, is_recomputed, reverted
 from squadmem.errors import SquadmemError
+from squadmem.markdown import departed
+from squadmem.markdown.document import decode
 from squadmem.planning import Planning
-from squadmem.workspace.layout import kind_of
+from squadmem.recording.entries import add_journal
+from squadmem.workspace.layout import BY_HAND, classify, kind_of
 from squadmem.workspace.walk import Walk
 
 
 class Undo(NamedTuple):
-    number: int | None = None  # With none, the last change.
+    number: int | None = None  # With none, the caller's own last change.
 
     def plan(self, planning: Planning) -> str:
-        number, change = history.change_set(planning.workspace, self.number)
+        number = planning.undoes = self.number or own.to_undo(planning.workspace, planning.who)
+        change = history.change_set(planning.workspace, number)
         untouched = all(planning.workspace.read_bytes(edit.path) == edit.after for edit in change.edits)
         # A note comes back with the mode of its archived copy.
         copies = {edit.like: edit.path for edit in change.edits}
         for edit in change.edits:
-            if untouched or kind_of(edit.path) != "l1":  # Else L1 is worked out afresh.
+            # Unless L1 goes back as it was, it is worked out afresh, and the text moved out of it stays.
+            if untouched or not (kind_of(edit.path) == "l1" or BY_HAND in edit.path):
                 _take_back(planning, number, edit, like=edit.like or copies.get(edit.path, ""))
         _refuse_if_in_use(planning, number)
         if not untouched and all(map(is_recomputed, planning.changed())):
@@ -28,6 +33,9 @@ class Undo(NamedTuple):
                 f"Nothing is left of change {number} to undo: "
                 "it was undone already, or its text was replaced."
             )
+        for edit in change.edits:
+            if not untouched and kind_of(edit.path) == "state":
+                _keep_what_did_not_return(planning, edit)
         if change.title.startswith("Undo: "):
             return f"Redo: {change.title.removeprefix('Undo: ')}"
         return f"Undo: {change.title.removeprefix('Redo: ')}"
@@ -45,6 +53,15 @@ def _take_back(planning: Planning, number: int, edit: Edit, like: str) -> None:
     for key in stayed:
         part = key.lstrip("#").replace("_", " ")
         planning.notices.append(f"In {edit.path}, {part} was changed again since, and stays.")
+
+
+def _keep_what_did_not_return(planning: Planning, edit: Edit) -> None:
+    """The journal entry that held it has just gone, and a field that changed again stays as it is."""
+    before, after = (decode(data, edit.path).text for data in (edit.before, edit.after))
+    still_out = departed.between(before, planning.read(edit.path))
+    if lost := [gone for gone in departed.between(before, after) if gone in still_out]:
+        role = classify(edit.path)
+        add_journal(planning, planning.ids.squad(role and role.squad), "", lost)
 
 
 def _refuse_if_in_use(planning: Planning, number: int) -> None:

@@ -1,10 +1,13 @@
 """Adding an entry to a Squad's ledger."""
 
 import re
+from collections.abc import Sequence
 
 from squadmem import recent
+from squadmem.changes import secrets
 from squadmem.errors import SquadmemError
-from squadmem.markdown import ledger
+from squadmem.markdown import departed, ledger
+from squadmem.markdown.departed import Departed
 from squadmem.model import Memory
 from squadmem.planning import Planning
 from squadmem.text import one_line, typed
@@ -39,6 +42,19 @@ def add_entry(
         planning.write(path, ledger.add(parsed, planning.today, title, body, path, superseded))
     if old:
         _no_longer_recent(planning, old)
+
+
+def add_journal(planning: Planning, squad: Squad, text: str, gone: Sequence[Departed]) -> None:
+    """A session's entry, which ends with what left STATE. That stands alone if there is no new entry."""
+    text, language = typed(text), planning.reader.settings.language
+    todays = (entry for entry in planning.reader.entries([squad], "journal") if entry.date == planning.today)
+    if text and any(text == (departed.own_part(entry.body) or entry.title) for entry in todays):
+        text = ""
+    trailer = departed.trailer(gone, language)
+    if (safe := secrets.masked(trailer)) != trailer:
+        planning.notices.append("What looks like a credential left STATE, and was not copied to the journal.")
+    if text or safe:
+        add_entry(planning, squad, "journal", "" if text else departed.TITLES[language], f"{text}\n\n{safe}")
 
 
 def _decision(planning: Planning, name: str) -> Memory:

@@ -109,6 +109,8 @@ class Store:
         memory = ids.memory(name)
         if count:
             self.count_access([memory])
+        if memory.kind == "state":
+            self.sessions.read_state(memory)
         asked = name.strip().replace("\\", "/").removeprefix("./")
         moved = not memory.id.endswith((asked, asked + ".md"))
         newer = ids.supersessions().successors.get(memory.id) if memory.is_entry else None

@@ -1,6 +1,6 @@
 """What has changed: this clone's own history."""
 
-from squadmem.changes import history
+from squadmem.changes import history, own
 from squadmem.changes.apply import Applied
 from squadmem.changes.changeset import ChangeSet
 from squadmem.changes.history import Record
@@ -19,4 +19,12 @@ class Changes:
         return history.records(self._store.workspace(), limit)
 
     def numbered(self, number: int) -> ChangeSet:
-        return history.change_set(self._store.workspace(), number)[1]
+        return history.change_set(self._store.workspace(), number)
+
+    def to_undo(self) -> int:
+        """The number of the caller's own last change that still stands."""
+        return own.to_undo(self._store.workspace(), self._store.who)
+
+    def to_redo(self) -> int:
+        """The number of the caller's own last undo."""
+        return own.to_redo(self._store.workspace(), self._store.who)

@@ -11,7 +11,7 @@ from squadmem.model import OnProgress, Who
 from squadmem.search.index import Index, cache_file, delete_index
 from squadmem.store import Clock, Store
 from squadmem.workspace import local
-from squadmem.workspace.root import LOCAL, Workspace
+from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -92,11 +92,7 @@ class LiveStore(Store):
         local.forget(self._workspace, name)
 
     def remembered_in(self, folder: str) -> list[str]:
-        return [
-            f"{folder}/{name}"
-            for name in self._workspace.names(f"{LOCAL}/{folder}")
-            if name.endswith(".json")
-        ]
+        return local.newest_first(self._workspace, folder)
 
 
 @contextlib.contextmanager

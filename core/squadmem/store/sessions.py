@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from squadmem import open_sessions
+from squadmem import l1, open_sessions
 from squadmem.errors import SquadmemError
-from squadmem.model import Brief
+from squadmem.markdown import state
+from squadmem.model import Brief, Memory
+from squadmem.seen import Seen, texts_of
 from squadmem.store import Store
 from squadmem.workspace.root import SELF
 from squadmem.workspace.settings import MIN_BUDGET
@@ -32,7 +34,25 @@ class Sessions:
         if fits and not fits(brief.text):
             brief = opening.brief(budget // 2, notices_inside)
         open_sessions.mark_open(opening.reader, self._store.who.session, opening.squad, self._store.today)
+        self._note_as_seen(brief)
         return brief
+
+    def _note_as_seen(self, brief: Brief) -> None:
+        seen = Seen(self._store.workspace(), self._store.who)
+        if not seen.file:
+            return
+        shown = l1.facts_in(brief.text)
+        if brief.squad:
+            from squadmem.brief.squad import state_in
+
+            shown.setdefault(brief.squad, []).extend(texts_of(state_in(brief.text, brief.squad)))
+        seen.record(shown)
+
+    def read_state(self, memory: Memory) -> None:
+        """Note that the session was shown a whole STATE, which is how it gets what a brief left out."""
+        seen = Seen(self._store.workspace(), self._store.who)
+        if seen.file and memory.squad:
+            seen.record({memory.squad: texts_of(state.parse(memory.body))})
 
     def starting_point(self, folder: Path) -> str:
         """The folder's Squad, else the one that this session last opened, else Stamper."""

@@ -86,7 +86,7 @@ def _edits(repo: Repo, records: list[history.Record]) -> list[Event]:
 
 def diff(workspace: Workspace, event: Event) -> str:
     if event.number is not None:
-        _, change = history.change_set(workspace, event.number)
+        change = history.change_set(workspace, event.number)
         return change.diff()
     repo = find_repo(workspace)
     if not repo:

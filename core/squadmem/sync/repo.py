@@ -192,14 +192,15 @@ class Staging:
     def tree(self) -> str:
         return self.git("write-tree").decode().strip()
 
-    def refresh_l1(self) -> None:
-        """L1 from what is committed. From the working files it would publish text that is not."""
+    def refresh_l1(self) -> tuple[str, ...]:
+        """L1 from what is committed, and its notices. The working files would publish text that is not."""
         repo = self.repo
         copy = os.path.join(self._scratch, "copy")
         wanted = filter(self._feeds_l1, git.names(self.git("ls-files", "-z")))
         self.git("checkout-index", f"--prefix={copy}/", "-z", "--stdin", feed=git.joined(wanted))
-        edits = plan_aggregate(Workspace(os.path.join(copy, repo.prefix))).edits
-        self.put({repo.prefix + edit.path: edit.after for edit in edits})
+        change = plan_aggregate(Workspace(os.path.join(copy, repo.prefix)))
+        self.put({repo.prefix + edit.path: edit.after for edit in change.edits})
+        return change.notices
 
     def _feeds_l1(self, path: str) -> bool:
         inner = self.repo.inner(path)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from squadmem.decay.moves import same_header
 from squadmem.errors import SquadmemError
+from squadmem.l1 import is_generated
 from squadmem.markdown import ledger, note, state
 from squadmem.markdown.document import decode
 from squadmem.markdown.lines import merge_lines
@@ -63,7 +64,10 @@ def merge_file(path: str, sides: Sides) -> tuple[bytes | None, str]:
     """A file that both sides changed, and the STATE text that lost, if any. Raises ConflictError."""
     kind = kind_of(path)
     if kind == "l1":
-        return sides.ours or sides.theirs, ""  # It is recomputed afterwards.
+        # It is recomputed afterwards, which moves whatever either side typed into it to a note.
+        both = [data for data in (sides.ours, sides.theirs) if data]
+        typed = [data for data in both if not is_generated(data.decode(errors="replace"))]
+        return b"\n".join(typed or both[:1]), ""
     if path.startswith(USAGE + "/"):  # One clone wrote both, and the later holds all of the earlier.
         return max(sides.ours, sides.theirs, key=_folded), ""
     if sides.removed_on_one:

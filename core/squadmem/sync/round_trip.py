@@ -15,13 +15,15 @@ from squadmem.changes import secrets
 from squadmem.changes.apply import apply, commit, locked
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import SquadmemError, UnreadableError
-from squadmem.l1 import plan_aggregate
+from squadmem.l1 import is_generated, plan_aggregate
 from squadmem.markdown.document import decode
 from squadmem.model import Who
 from squadmem.sync.repo import Remote, Repo, Staging, Status, require_repo
 from squadmem.sync.resolve import Merge
 from squadmem.text import plural
 from squadmem.workspace import git
+from squadmem.workspace.layout import BY_HAND
+from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
 
 _ATTEMPTS = 5
@@ -171,7 +173,12 @@ def _reason_to_hold_back(repo: Repo, job: Job, upstream: str | None, target: str
 def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tuple[str | None, Report]:
     """Move the branch to a commit that holds our files, the upstream and a fresh L1."""
     head = repo.resolve("HEAD")
-    chosen, left_out = _split_dirty(repo, job)
+    status = repo.status()
+    notices: tuple[str, ...] = ()
+    if not job.dry_run and any(_is_typed_into(repo, path) for path in status.dirty if repo.is_l1(path)):
+        notices = _aggregate(repo, job.who)  # Its text moves to a note, which can then be committed.
+        status = repo.status()
+    chosen, left_out = _split_dirty(repo, job, status)
     staging = Staging(repo, scratch)
     tip = _commit_chosen(staging, job, head, chosen)
     mine = tip.commit
@@ -179,23 +186,35 @@ def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tupl
     if mine and not job.allow_secrets:
         _refuse_secrets(repo, shared or head, mine)
 
-    notices: tuple[str, ...] = ()
     if upstream and shared != upstream:
         staging = Staging(repo, scratch)
-        tip, notices = _take_in(staging, job, mine, upstream, shared)
+        tip, merged = _take_in(staging, job, mine, upstream, shared)
+        notices += merged
     received = repo.changed(mine, tip.commit) if tip.commit and tip.commit != mine else []
-    target, refreshed = _commit_l1(staging, job, tip)
+    before = staging.tree()
+    notices += staging.refresh_l1()
+    refreshed = repo.changed(before, staging.tree())
+    target = _commit_l1(staging, job, tip) if refreshed else tip.commit
 
     _refuse_overwriting(repo, left_out.intersection(received))
     if not job.dry_run:
         notices += _move(repo, job.who, head, mine, target, chosen)
     committed = chosen if mine != head else []
+    notices = tuple(dict.fromkeys(notices))
     return target, Report(committed=(*committed, *refreshed), received=tuple(received), notices=notices)
 
 
-def _split_dirty(repo: Repo, job: Job) -> tuple[list[str], set[str]]:
+def _is_typed_into(repo: Repo, path: str) -> bool:
+    return not is_generated(Reader(repo.workspace).glimpse(repo.inner(path)))
+
+
+def _aggregate(repo: Repo, who: Who) -> tuple[str, ...]:
+    """The caller holds the lock."""
+    return apply(repo.workspace, plan_aggregate(repo.workspace), who).change.notices
+
+
+def _split_dirty(repo: Repo, job: Job, status: Status) -> tuple[list[str], set[str]]:
     """The uncommitted files that the job commits, and those it leaves. L1 is recomputed, so it is neither."""
-    status = repo.status()
     dirty = {path for path in status.dirty if not repo.is_l1(path)}
     chosen = [path for path in job.choose(status) if path in dirty]
     return chosen, dirty.difference(chosen)
@@ -225,20 +244,15 @@ def _take_in(
     return tip, tuple(merge.notices)
 
 
-def _commit_l1(staging: Staging, job: Job, tip: _Tip) -> tuple[str | None, list[str]]:
-    """The commit in which every L1 is fresh, and the L1 files that were not."""
-    before = staging.tree()
-    staging.refresh_l1()
-    refreshed = staging.repo.changed(before, staging.tree())
-    if not refreshed:
-        return tip.commit, []
+def _commit_l1(staging: Staging, job: Job, tip: _Tip) -> str | None:
+    """The commit that holds the fresh L1."""
     if job.unattended:
         fresh = _commit_staged(staging, (tip.commit,), f"chore(state): aggregation cron noturno {job.today}")
     elif tip.parents:  # No one has seen this run's commit yet, so it is made again with L1 in it.
         fresh = _commit_staged(staging, tip.parents, tip.message)
     else:
         fresh = _commit_staged(staging, (tip.commit,), job.message)
-    return fresh.commit, refreshed
+    return fresh.commit
 
 
 def _refuse_overwriting(repo: Repo, blocked: set[str]) -> None:
@@ -264,14 +278,12 @@ def _move(
     repo: Repo, who: Who, head: str | None, mine: str | None, target: str | None, chosen: list[str]
 ) -> tuple[str, ...]:
     """The caller holds the lock."""
-    workspace = repo.workspace
-    # Aggregating first puts any hand-written L1 in the history before git replaces it.
-    notices = apply(workspace, plan_aggregate(workspace), who).change.notices
+    notices = _aggregate(repo, who)  # It moves any hand-written text out of L1 before git replaces that.
     if not target or target == head:
         return notices
     index = repo.git_path("index")
     saved = index.read_bytes() if index.exists() else None
-    l1 = [path for path in repo.changed(mine, target) if repo.is_l1(path)]
+    l1 = [path for path in repo.changed(mine, target) if repo.is_l1(path) or BY_HAND in path]
     try:
         # The index now says what the files hold, so git carries them to the target and keeps all else.
         git.run(
@@ -290,4 +302,4 @@ def _move(
             index.write_bytes(saved)
         raise SquadmemError(f"Nothing was changed. {error}") from None
     git.run(repo.top, "update-ref", "-m", f"squadmem {who.actor}", "HEAD", target, head or "")
-    return notices + apply(workspace, plan_aggregate(workspace), who).change.notices
+    return notices + _aggregate(repo, who)

@@ -11,6 +11,7 @@ KNOWLEDGE, ARCHIVE = "knowledge", "archive"
 STAMPER = "stamper/memory"
 PLAN_FOLDERS = (".apothem/plans", ".plans")
 USAGE = ".squadmem/usage"
+BY_HAND = "memory/state-by-hand-"  # In a Time: how the notes begin that hold text typed into its L1.
 MANUALS = ("claude.md", "agents.md")
 DEFAULT_FILES = {
     "state": "memory/STATE.md",

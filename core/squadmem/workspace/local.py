@@ -5,7 +5,7 @@ import json
 import os
 from typing import Any
 
-from squadmem.errors import UnreadableError
+from squadmem.errors import SquadmemError, UnreadableError
 from squadmem.workspace.root import LOCAL, Workspace
 
 
@@ -64,3 +64,20 @@ def forget(workspace: Workspace, name: str) -> None:
     if workspace.exists(f"{LOCAL}/{name}"):
         with contextlib.suppress(FileNotFoundError):
             os.unlink(place(workspace, name))
+
+
+def newest_first(workspace: Workspace, folder: str) -> list[str]:
+    """The JSON files in a local folder."""
+    found = []
+    for name in workspace.names(f"{LOCAL}/{folder}"):
+        with contextlib.suppress(OSError, SquadmemError):
+            changed = os.stat(workspace.locate(f"{LOCAL}/{folder}/{name}")).st_mtime_ns
+            found.append((changed, f"{folder}/{name}"))
+    return [name for _, name in sorted(found, reverse=True) if name.endswith(".json")]
+
+
+def keep_newest(workspace: Workspace, folder: str, most: int) -> None:
+    """Past twice `most` it forgets the older half, so that most calls only list the folder."""
+    if len(workspace.names(f"{LOCAL}/{folder}")) > 2 * most:
+        for old in newest_first(workspace, folder)[most:]:
+            forget(workspace, old)

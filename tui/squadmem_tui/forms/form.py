@@ -66,8 +66,8 @@ class FormScreen(BaseScreen):
         return {key: printable(text) for key, text in self.stored().items()}
 
     def compose(self) -> ComposeResult:
-        draft = drafts.load(self.store, self.heading)
-        self.draft, self.base = dict(draft.values), dict(draft.base)
+        self._keeper = drafts.Keeper(self.store, self.heading)
+        self.draft, self.base = dict(self._keeper.last.values), dict(self._keeper.last.base)
         self._remark = "draft restored · ctrl+l discards it" if self.draft else ""
         yield Bar(id="header")
         with Container(id="form"):
@@ -121,7 +121,7 @@ class FormScreen(BaseScreen):
         values = self.values()
         try:
             draft = drafts.Draft(self.heading, values, self.base)
-            drafts.save(self.store, draft)
+            self._keeper.save(draft)
             remark = self._remark if values == self.draft else "draft saved"
             if not draft.typed():
                 remark = ""
@@ -173,7 +173,7 @@ class FormScreen(BaseScreen):
             self.shell.announce(applied)
             if not typed_on:
                 self._saved = True
-                drafts.save(self.store, drafts.Draft(self.heading))
+                self._keeper.save(drafts.Draft(self.heading))
                 self.dismiss()
                 self.saved(values)
 

@@ -16,7 +16,8 @@ _SHARED = [
     Binding("h", "app.health", "Health", False, tooltip="See how the memory is doing"),
     Binding("p", "app.plans", "Plans", False, tooltip="Resume and checkpoint plans"),
     Binding("a", "app.activity", "Activity", False, tooltip="See what changed, and who changed it"),
-    Binding("u", "undo", "Undo", False, tooltip="Take back the last change"),
+    Binding("u", "undo", "Undo", False, tooltip="Take back your last change"),
+    Binding("U", "redo", "Redo", False, tooltip="Bring back what you last undid"),
     Binding("e", "edit", "Edit", False, tooltip="Open this in your editor, at its line"),
     Binding("g", "links", "Follow a link", False, tooltip="Go to a link in this text"),
     Binding("z", "zoom", "Zoom", False, tooltip="Fill the screen with this pane"),
@@ -50,9 +51,12 @@ class ActionScreen(BaseScreen):
 
     def action_undo(self) -> None:
         # The number is fixed now, so that what is undone is what was shown, whoever writes meanwhile.
-        self.undo(next((record.number for record in self.store.changes.records(1)), None))
+        self.undo(self.store.changes.to_undo())
 
-    def undo(self, number: int | None) -> None:
+    def action_redo(self) -> None:
+        self.undo(self.store.changes.to_redo())
+
+    def undo(self, number: int) -> None:
         from squadmem.operations.undo import Undo
 
         self.shell.confirm(Undo(number), "Make this change")

@@ -1,0 +1,56 @@
+"""Which change a bare `undo` or `redo` means: the caller's own, and never another's."""
+
+from collections.abc import Iterator
+
+from squadmem.changes import history
+from squadmem.changes.history import Record
+from squadmem.errors import SquadmemError
+from squadmem.model import Who
+from squadmem.text import clip
+from squadmem.workspace.root import Workspace
+
+_UNATTENDED = ("agent", "hook", "nightly")  # How the history's names for them begin.
+
+
+def _is_own(record: Record, who: Who) -> bool:
+    """Outside an agent's session, the app, the command line and scripts are all the one person."""
+    if who.session or record.session:
+        return record.session == who.session
+    return not record.actor.startswith(_UNATTENDED)
+
+
+def _standing(workspace: Workspace) -> Iterator[Record]:
+    """Newest first, without those that were taken back. Taking back an undo brings its change back."""
+    undone = set[int | None]()
+    for record in history.records(workspace):
+        if record.number not in undone:
+            undone.add(record.undoes)
+            yield record
+
+
+def to_undo(workspace: Workspace, who: Who) -> int:
+    changes = [record for record in _standing(workspace) if not record.undoes]
+    if own := next((record for record in changes if _is_own(record, who)), None):
+        return own.number
+    if not changes:
+        raise SquadmemError("There is nothing to undo: no change that squadmem made here is left.")
+    others = "; ".join(
+        f"{record.number} ({clip(record.title, 60)}, by {record.actor})" for record in changes[:3]
+    )
+    raise SquadmemError(
+        f"No change of your own is left to undo. The latest by others: {others}. "
+        "Name one, as in `squadmem undo N`."
+    )
+
+
+def to_redo(workspace: Workspace, who: Who) -> int:
+    """The caller's last undo, unless they have made a change since."""
+    for record in _standing(workspace):
+        if _is_own(record, who):
+            if not record.undoes:
+                break
+            if record.title.startswith("Undo: "):
+                return record.number
+    raise SquadmemError(
+        "There is nothing to redo. `squadmem undo N` takes back any undo in `squadmem history`."
+    )

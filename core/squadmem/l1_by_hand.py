@@ -1,0 +1,48 @@
+"""Text that someone typed into a Time's generated STATE.md, which goes to a note beside it."""
+
+import re
+import zlib
+
+from squadmem.changes.changeset import Planner
+from squadmem.errors import UnreadableError
+from squadmem.markdown import blocks
+from squadmem.workspace.layout import BY_HAND
+
+_PREFACES = {
+    "en": "# Written by hand in {path}\n\nThat file is generated, so squadmem moved this text here.\n\n",
+    "pt": "# Escrito à mão em {path}\n\nAquele arquivo é gerado, e o squadmem moveu este texto para cá.\n\n",
+}
+_MARKERS = r"<!-- squadmem:generated |[<>|=]{7}"
+_GENERATED_SHAPES = r"- \*\*.+:\*\*|  - |## |- .* \(.+\)$"
+
+
+def move(planner: Planner, path: str, generated: str) -> None:
+    """Its name comes from its text and it has no date, so two clones that both move it agree."""
+    try:
+        text = _not_generated(planner.read(path), generated)
+        preface = _PREFACES[planner.reader.settings.language].format(path=path)
+        data = f"{preface}{text}\n".encode(errors="replace") if text else b""
+    except UnreadableError:
+        data = planner.read_bytes(path) or b""
+    if not data:
+        return
+    note = f"{path.rpartition('/')[0]}/{BY_HAND}{zlib.crc32(data):08x}.md"
+    if planner.read_bytes(note) != data:
+        note = planner.free_path(note)
+        planner.put(note, data, like=path)
+    planner.notices.append(
+        f"{path} is generated, and held text that squadmem did not write. That text is now in {note}."
+    )
+
+
+def _not_generated(text: str, generated: str) -> str:
+    """All of a file that was never ours. Of one that was, the lines that it is about to lose."""
+    if "<!-- squadmem:generated " not in text:
+        return text.strip("\n")
+    ours = set(generated.split("\n"))
+    # A conflict is between two commits, so git holds whatever either side generated.
+    skipped = f"{_MARKERS}|{_GENERATED_SHAPES}" if blocks.conflict_at(text) is not None else _MARKERS
+    lines = (
+        line for line in text.split("\n") if not line or (line not in ours and not re.match(skipped, line))
+    )
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")

@@ -13,6 +13,7 @@ from squadmem.text import checksum, clip
 LEDGER_KINDS = ("decision", "journal", "gotcha")
 KINDS = ("state", *LEDGER_KINDS, "foundation", "note", "stamper", "incident", "session", "plan")
 STAGES = ("full", "summary", "oneliner", "archived")
+INDEX_LINES, INDEX_BYTES = 200, 25_000  # As much of Stamper's MEMORY.md as Claude Code loads.
 STAMPER_TYPES = ("session", "feedback", "user", "project")
 MAX_FILE = 50 * 1024 * 1024  # Bytes, in a file or an input.
 OnProgress = Callable[[int, int], None]  # Told how many files are done, and how many there are.
@@ -107,12 +108,15 @@ class Shown(NamedTuple):
         if original and self.original:
             return self.original, notices
         if self.shortened:
-            remedy = how_to_get_the_original if self.original else "Its original is missing."
-            notices.append(f"This note is shortened. {remedy}")
+            where = f"Its original is {self.original.path if self.original else 'missing'}."
+            notices.append(
+                f"This note is shortened. {where} {how_to_get_the_original if self.original else ''}".strip()
+            )
         return self.memory, notices
 
     def fields(self) -> dict[str, object]:
-        return self.memory.fields() | {"body": self.memory.body, "superseded_by": self.superseded_by}
+        own = {"body": self.memory.body, "superseded_by": self.superseded_by, "shortened": self.shortened}
+        return self.memory.fields() | own | {"original": self.original.path if self.original else None}
 
 
 class Hit(NamedTuple):
@@ -123,10 +127,12 @@ class Hit(NamedTuple):
     superseded_by: str | None
     title_marks: Marks
     snippet_marks: Marks
+    original: str = ""  # For a shortened note, the path of its full text.
 
     def fields(self) -> dict[str, object]:
         own = {"snippet": self.snippet, "score": round(self.score, 4), "archived": self.archived}
-        return self.memory.fields() | own | {"superseded_by": self.superseded_by}
+        shortening = {"shortened": bool(self.original), "original": self.original or None}
+        return self.memory.fields() | own | {"superseded_by": self.superseded_by} | shortening
 
 
 class Results(NamedTuple):

@@ -129,10 +129,20 @@ def _read_share(workspace: Workspace, name: str) -> _Share:
     return _Share(usage, folded, folded + len(tail))
 
 
+def _tracked(workspace: Workspace) -> list[str]:
+    return [name.removesuffix(".json") for name in workspace.names(USAGE) if name.endswith(".json")]
+
+
+def shared(workspace: Workspace) -> Counter[str]:
+    """Only the counts in tracked files, which are the same in every clone."""
+    return sum((_read_tracked(workspace, name)[0].counts for name in _tracked(workspace)), Counter())
+
+
 def read(workspace: Workspace) -> Usage:
     """Every machine's counts, with those not shared yet."""
-    tracked = [name.removesuffix(".json") for name in workspace.names(USAGE) if name.endswith(".json")]
-    shares = [_read_share(workspace, name).usage for name in sorted({*tracked, *_logs(workspace)})]
+    shares = [
+        _read_share(workspace, name).usage for name in sorted({*_tracked(workspace), *_logs(workspace)})
+    ]
     total = shares.pop() if shares else Usage(Counter(), {}, {})
     for share in shares:
         for memory, times in share.counts.items():

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -13,9 +14,10 @@ from squadmem.ids import Ids
 from squadmem.l1 import L1
 from squadmem.markdown import blocks, header, state
 from squadmem.markdown.departed import own_part
+from squadmem.markdown.note import Gist
 from squadmem.model import Memory, State
 from squadmem.plans.suite import owner_of, suites
-from squadmem.text import clip, one_line, quoted
+from squadmem.text import one_line, quoted
 from squadmem.workspace.reader import STRAY
 from squadmem.workspace.settings import Preset
 from squadmem.workspace.tree import Squad
@@ -109,7 +111,7 @@ class Briefs:
 
     def _earlier_decisions(self, decisions: list[Memory], command: str) -> tuple[list[Part], Counter[Gap]]:
         """Each at its stage of decay, and how many are past being shown."""
-        section, parts, aged = "Earlier decisions", [], Counter[Gap]()
+        section, parts, aged = "Earlier decisions (shortened)", [], Counter[Gap]()
         superseded, counts = self.ids.supersessions().successors, self._accesses(decisions)
         for newer, decision in enumerate(decisions):
             age = (self.today - decision.date).days if decision.date else None
@@ -171,8 +173,7 @@ def at_stage(decision: Memory, stage: str) -> str:
     """As much of an earlier decision as a brief carries."""
     if stage == "archived":
         return ""
-    if stage == "oneliner":
-        sentence = one_line(shorten.oneliner(decision.body, decision.title))
-        fits = sentence and clip(sentence, 400) == sentence
-        return f"- {decision.headline()}. {sentence}" if fits else f"- {decision.headline()}"
-    return _in_full(decision._replace(body=shorten.at_stage(decision.body, stage, decision.title)))
+    short = shorten.at_stage(decision.body, stage, Gist(decision.title))
+    if stage == "oneliner" and not re.search(r"\n\s*(?:\n|[^\w\s]|\d)", short):  # No more than a paragraph.
+        return ". ".join(filter(None, [f"- {decision.headline()}", one_line(short)]))
+    return _in_full(decision._replace(body=short))

@@ -8,6 +8,7 @@ from squadmem.errors import SecretError
 
 MASK = "[credential removed]"
 _START = r"(?<![A-Za-z0-9])"  # Unlike \b, it holds after the underscore that starts italics.
+_TOKEN = "a service's token"
 _KNOWN = {
     "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
     r"(?>\s|\\n|>|^[\w-]{1,40}: .{0,80}$){0,40}+([A-Za-z0-9+/=]{20,}(?:(?:\s|\\n|>)+[A-Za-z0-9+/=]{20,})*)",
@@ -15,8 +16,7 @@ _KNOWN = {
     "a JSON web token": _START + r"eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.([\w-]{20,})",
     "a webhook's address": r"(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|hooks\.zapier\.com"
     r"|webhook\.office\.com)/(?:[\w@-]{1,80}/){1,6}([\w-]{20,})",
-    "a service's token": _START
-    + r"(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|[sr]k_live_|whsec_|sk-|AIza"
+    _TOKEN: _START + r"(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|[sr]k_live_|whsec_|sk-|AIza"
     r"|GOCSPX-|ya29\.|npm_|hf_|pypi-AgE|sbp_|sb_secret_|SG\.|do[opr]_v1_|shp(?:at|ss)_|dckr_pat_|lin_api_|ntn_"
     r"|gsk_|xai-|hvs\.|AGE-SECRET-KEY-)([\w-][\w.-]{18,}[A-Za-z0-9])",
 }
@@ -39,7 +39,7 @@ _IN_URL = (
 
 _PLACEHOLDER = (
     r"(?i)[<>{}…]|^\$[(a-z_]+\)?$|^\$(?-i:[A-Z_][A-Z0-9_]*)$|^%\w*%?$|\*\*\*|\.\.\.|x{5}|^x+$|^\[\w+\]$"
-    r"|example|exemplo|redacted|placeholder|change.?(?:me|this)|12345|abcde|^(?-i:[A-Z]+(?:_[A-Z]+)+)$"
+    r"|example|exemplo|redacted|placeholder|change.?(?:me|this)|12345|abcde|abc123|^(?-i:[A-Z]+(?:_[A-Z]+)+)$"
     r"|(?:^|[_-])(?:your|my|sua|seu|here|aqui|pass|password|passwd|pwd|pw|senha|secret|token)(?:[_-]|$)"
     r"|^(?:my|your|sua)[a-z]*(?:pass|password|senha|secret)$"
 )
@@ -58,7 +58,8 @@ class Found(NamedTuple):
 def find(text: str) -> Iterator[Found]:
     for what, pattern in _KNOWN.items():
         for match in re.finditer(pattern, text, re.MULTILINE):
-            if _is_random(match[1][:200], least=4) and not _is_example(match[0]):
+            # A short prefix also starts ordinary names, such as sk-learn's.
+            if not _is_example(match[0]) and (what != _TOKEN or _is_random(match[1][:200])):
                 yield Found(match.start(), what, match[1])
     yield from _in_urls(text)
     yield from _in_a_secrets_place(text)
@@ -69,14 +70,15 @@ def _is_example(text: str) -> bool:
     return bool(re.search(r"(?i)example|x{8}|123456789a|abcdefgh|\.eyJzdWIiOiIxMjM0NTY3ODkw", text[:400]))
 
 
-def _is_random(value: str, least: float = 3.2) -> bool:
+def _is_random(value: str) -> bool:
     """Words and identifiers run for several letters of one case. Random text changes class far sooner."""
     runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", value)
     letters = "".join(run for run in runs if run.isalpha()).lower()
     if len(letters) < 3:
         return False
     unspeakable = len(letters) >= 12 and sum(map(letters.count, "aeiouy")) < len(letters) / 5
-    return unspeakable or (len(runs) >= 4 and sum(map(len, runs)) / len(runs) < least)
+    digits_among_letters = len(re.findall(r"[a-z]\d+(?=[a-z])", value)) >= 2
+    return unspeakable or digits_among_letters or (len(runs) >= 4 and sum(map(len, runs)) / len(runs) < 3.2)
 
 
 def _in_urls(text: str) -> Iterator[Found]:
@@ -96,7 +98,7 @@ def _in_a_secrets_place(text: str) -> Iterator[Found]:
     named = ((match, bool(match[1]), match[2]) for match in re.finditer(_NAMED, text))
     placed = ((match, True, match[1]) for match in re.finditer(_PLACED, text))
     for match, sure, said in (*named, *placed):
-        value = re.split(r"[&;,](?=\w+=)", said)[0].rstrip(".,;)*_|")
+        value = re.sub(r"(?<!\.\.)\.$", "", re.split(r"[&;,](?=\w+=)", said)[0].rstrip(",;)*_|"))
         if len(value) < (8 if sure else 16) or re.search(_PLACEHOLDER, value) or re.search(_REFERENCE, value):
             continue
         if (

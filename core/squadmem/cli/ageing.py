@@ -75,7 +75,7 @@ def _print_moves(notes: list[Standing], preset: Preset) -> None:
     result, listed = outcome(notes, preset), 0
     for note in notes:
         start, end = note.move(preset)
-        if start != end:
+        if note.changes(start, end):
             facts = f"  {note.age} days, {plural(note.accesses, 'access', 'accesses')}"
             out((f"{STAGES[start]:8} → {STAGES[end]:8}  ", "yellow"), note.id, (facts, "dim"))
             listed += 1

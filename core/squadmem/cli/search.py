@@ -87,6 +87,8 @@ def _print(hit: Hit) -> None:
     )
     if hit.snippet:
         out("  ", *_marked(hit.snippet, hit.snippet_marks, ""))
+    if hit.original:
+        out((f"  shortened; the full text is in {hit.original}", "yellow"))
     if hit.superseded_by:
         out((f"  superseded by {hit.superseded_by}", "red"))
     out((f"  {memory.id}{f'  (line {memory.line})' if memory.line > 1 else ''}\n", "dim"))

@@ -98,6 +98,9 @@ def add_command(parser: Parser) -> Run:
     parser.add_argument("--category", default="", help="a note's folder under knowledge/ (default: facts)")
     parser.add_argument("--tag", action="append", default=[], help="a note's tag; may be repeated")
     parser.add_argument(
+        "--summary", default="", metavar="TEXT", help="a note in one sentence, which decay keeps"
+    )
+    parser.add_argument(
         "--type", choices=STAMPER_TYPES, default="", help="a Stamper note's type (default: session)"
     )
     writes(parser, text=True)
@@ -122,6 +125,7 @@ def add_command(parser: Parser) -> Run:
             supersedes=arguments.supersedes,
             category=arguments.type or arguments.category,
             tags=tuple(arguments.tag),
+            summary=arguments.summary,
         )
         carry_out(operation, arguments)
 

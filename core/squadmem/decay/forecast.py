@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from squadmem import usage
 from squadmem.decay import curve
+from squadmem.markdown.note import Gist
 from squadmem.model import STAGES
 from squadmem.search import catalogue
 from squadmem.search.catalogue import NoteRow
@@ -23,7 +24,7 @@ class Standing(NamedTuple):
     id: str
     title: str
     date: dt.date | None
-    age: int | None  # Whole days since it was created or last restored.
+    age: int | None  # Whole days since it was created or last restored or updated.
     accesses: int
     stage: int = 0  # An index into STAGES, as are the next two.
     floor: int = 0  # The fullest stage whose text we have.
@@ -32,6 +33,11 @@ class Standing(NamedTuple):
     size: int = 0
     sizes: tuple[int, ...] = ()  # Its length at each stage. Empty for a ledger entry.
     original: str = ""
+    unmarked: bool = False  # It is shortened and does not say so, as 0.1.0 left its notes.
+
+    def changes(self, start: int, end: int) -> bool:
+        """Whether a run that takes it between these stages writes anything."""
+        return start != end or self.unmarked
 
     def move(self, preset: Preset, ahead: int = 0) -> tuple[int, int]:
         """The stages from and to. They are equal where nothing would change."""
@@ -76,8 +82,8 @@ def outcome(notes: Iterable[Standing], preset: Preset, ahead: int = 0) -> Outcom
     for note in notes:
         start, end = note.move(preset, ahead)
         stages[end] += 1
-        moves[end if start != end else 0] += 1
-        if start != end:
+        moves[end if note.changes(start, end) else 0] += 1
+        if note.changes(start, end):
             moving += 1
             if note.sizes:
                 saved += note.size - note.sizes[end]
@@ -111,7 +117,7 @@ def _standing(
     doubtful: bool,
 ) -> Standing:
     """`source` is the fullest text that there is of the note: its original, or the note itself."""
-    since = max(row.date or "", row.restored or "")
+    since = row.date and max(row.date, row.renewed or "")
     floor = STAGES.index(source.stage)
     original = "" if source is row else source.path
     original_is_missing = bool(row.original) and not original
@@ -131,6 +137,7 @@ def _standing(
         size=row.size,
         sizes=at_each_stage,
         original=original,
+        unmarked=bool(original) and not row.says_so and not doubtful,
     )
 
 
@@ -145,10 +152,10 @@ def _shortened_sizes(index: Index, sources: Iterable[NoteRow]) -> dict[str, tupl
     return known | dict(catalogue.measure_notes(index, missing, _measure))
 
 
-def _measure(body: str, title: str) -> tuple[int, int]:
+def _measure(body: str, gist: Gist) -> tuple[int, int]:
     from squadmem.decay import shorten
 
-    return len(shorten.summary(body, title)), len(shorten.oneliner(body, title))
+    return len(shorten.summary(body, gist)), len(shorten.oneliner(body, gist))
 
 
 def decisions(index: Index, today: dt.date, counts: Counter[str], latest: int) -> list[Standing]:

@@ -39,7 +39,9 @@ def move(planner: Planner, note: forecast.Standing, to: int, sole_owner: bool) -
             return False
     if STAGES[to] == "archived":
         _archive(planner, note)
-    elif note.original and to == note.floor:
+    elif note.frozen:
+        _say_so(planner, note.id, note.original)
+    elif note.original and note.sizes[to] == note.sizes[note.floor]:  # No shorter form is safe.
         regrow(planner, note.id, note.original, sole_owner)
     else:
         _shorten(planner, note, STAGES[to])
@@ -63,13 +65,20 @@ def _archive(planner: Planner, note: forecast.Standing) -> None:
 def _shorten(planner: Planner, note: forecast.Standing, stage: str) -> None:
     path, text = note.id, planner.read(note.id)
     original = note.original or _copy_to_archive(planner, path, note.date)
-    short = shorten.at_stage(_body(planner.read(original)), stage, note.title)
+    full = note_text.parse(planner.read(original), original)
+    short = shorten.at_stage(full.body, stage, full.gist)
     marks = {"decay_stage": stage, "decay_original": original, "decay_check": checksum(short)}
     head = text[: header.read(text).end].rstrip("\n")
     # A date in the body may not survive shortening, and without one the note would stop ageing.
     if note.date and note_text.parse(f"{head}\n{short}", path).date != note.date:
         marks["decay_created"] = note.date.isoformat()
     planner.write(path, header.update(f"{head}\n\n{short}\n" if head else f"\n{short}\n", marks))
+    _say_so(planner, path, original)
+
+
+def _say_so(planner: Planner, path: str, original: str) -> None:
+    notice = note_text.notice(original, planner.reader.settings.language)
+    planner.write(path, blocks.append(planner.read(path).rstrip("\n"), notice))
 
 
 def regrow(planner: Planner, path: str, original: str, sole_owner: bool) -> None:
@@ -78,8 +87,9 @@ def regrow(planner: Planner, path: str, original: str, sole_owner: bool) -> None
     grown = full.text
     if not same_header(text, full.text):
         grown = _plain_header(text) + full.text[header.read(full.text).end :]
-    if note_text.parse(text, path).ageing.edited and _body(text):
-        grown = blocks.append(grown, f"## Edited while shortened\n\n{_body(text)}")
+    short = note_text.parse(text, path)
+    if short.ageing.edited and short.body:
+        grown = blocks.append(grown, f"## Edited while shortened\n\n{short.body}")
     planner.put(path, full.encode(grown))
     if sole_owner:
         planner.put(original, None)
@@ -103,10 +113,6 @@ def keep_private(planner: Planner) -> None:
         file = f"{ARCHIVE}/.gitignore"
         rules = planner.read(file) or "# Originals of notes that git ignores.\n/.gitignore\n"
         planner.write(file, "\n".join([rules.rstrip("\n"), *patterns, ""]))
-
-
-def _body(text: str) -> str:
-    return text[header.read(text).end :].strip("\n").rstrip()
 
 
 def _plain_header(text: str) -> str:

@@ -12,7 +12,7 @@ from squadmem.brief.squad import Briefs
 from squadmem.decay import forecast, runs
 from squadmem.health import check
 from squadmem.ids import Ids
-from squadmem.model import LEDGER_KINDS, STAGES
+from squadmem.model import INDEX_BYTES, INDEX_LINES, LEDGER_KINDS, STAGES
 from squadmem.search import catalogue
 from squadmem.search.accesses import accesses
 from squadmem.search.index import Index
@@ -24,7 +24,6 @@ from squadmem.workspace.settings import Preset
 from squadmem.workspace.tree import times
 
 UNUSED_DAYS, CROWDED = 60, 100
-INDEX_LINES, INDEX_BYTES = 200, 25_000
 
 
 class Finding(NamedTuple):

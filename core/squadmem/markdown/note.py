@@ -12,6 +12,21 @@ from squadmem.text import checksum, clip, slug
 
 DECAY_KEYS = ("decay_stage", "decay_original", "decay_check", "decay_created")
 
+_RENEWING_KEYS = r"restored|(?:last|date)?[ _-]?(?:updated|modified)(?:[ _-]?(?:at|on))?|lastmod|atualizado"
+_NOTICES = {
+    "en": "> Shortened by squadmem. The full text is in `{}`.",
+    "pt": "> Encurtado pelo squadmem. O texto completo está em `{}`.",
+}
+_NOTICE = r"(?m)\n*^> (?:Shortened by|Encurtado pelo) squadmem\. [^`\n]{0,40}`.+`\.[^\S\n]*$"
+
+
+class Gist(NamedTuple):
+    """What a memory's author says of it outside its text."""
+
+    title: str = ""  # Empty where there is only a file's name.
+    abstract: str = ""
+    status: str = ""
+
 
 class Ageing(NamedTuple):
     """What a note's header says about its decay."""
@@ -20,8 +35,9 @@ class Ageing(NamedTuple):
     pinned: bool = False
     stage: str = "full"
     original: str = ""  # The archived full text of a shortened note.
-    restored: dt.date | None = None
+    renewed: dt.date | None = None  # When it was last restored or updated.
     edited: bool = False  # Someone changed the shortened text.
+    says_so: bool = False  # Its text says that it is shortened.
 
 
 class Note(NamedTuple):
@@ -31,11 +47,20 @@ class Note(NamedTuple):
     header: Mapping[str, str]
     ageing: Ageing
     problems: list[Problem]
+    gist: Gist
+
+
+def notice(original: str, language: str) -> str:
+    """The last line of a shortened note, for whoever reads the file itself. It is no part of the body."""
+    return _NOTICES[language].format(original)
 
 
 def parse(text: str, path: str, order: str | None = None) -> Note:
     head = header.read(text)
-    body = text[head.end :].strip("\n").rstrip()
+    body, says_so = text[head.end :], 0
+    if "decay_original" in head.values:
+        body, says_so = re.subn(_NOTICE, "", body)
+    body = body.strip("\n").rstrip()
     name = path.rpartition("/")[2][: -len(".md")]
     dates = Dates(text, order)
     written = head.values.get("created") or head.values.get("date") or head.values.get("decay_created") or ""
@@ -52,16 +77,22 @@ def parse(text: str, path: str, order: str | None = None) -> Note:
         line = blocks.line_of(text, max(0, text.find(written)))
         problems.append(Problem(path, line, found.doubt, DATE_REMEDY))
 
-    title = clip(_title(head.values, body, name), 300)
+    gist = _gist(head.values, body)
     date = found.date if found else None
-    return Note(title, date, body, head.values, _ageing(head.values, body, dates), problems)
+    ageing = _ageing(head.values, body, dates)._replace(says_so=bool(says_so))
+    return Note(gist.title or clip(name, 300), date, body, head.values, ageing, problems, gist)
 
 
-def _title(values: Mapping[str, str], body: str, name: str) -> str:
-    if title := values.get("title") or values.get("name"):
-        return title
+def _gist(values: Mapping[str, str], body: str) -> Gist:
     heading = re.match(r"\s*#[ \xa0]+(\S.*)", body)
-    return heading[1] if heading else name
+    title = clip(values.get("title") or values.get("name") or (heading[1] if heading else ""), 300)
+    abstract = values.get("summary") or values.get("resumo") or values.get("description") or ""
+    if abstract.endswith(("…", "...")) or slug(abstract) == slug(title):  # A tool cut it, or copied it.
+        abstract = ""
+    status = values.get("status", "")
+    if successor := values.get("superseded_by") or values.get("superseded-by"):
+        status = f"superseded by {successor}"
+    return Gist(title, abstract, clip(status, 300))
 
 
 def _date(written: str, name: str, body: str, dates: Dates) -> Found | None:
@@ -77,12 +108,12 @@ def _date(written: str, name: str, body: str, dates: Dates) -> Found | None:
 def _ageing(values: Mapping[str, str], body: str, dates: Dates) -> Ageing:
     count = re.match(r"\d{1,9}", values.get("access_count", ""))
     stage = slug(values.get("decay_stage", "")).replace("-", "")
-    restored = dates.find(values["restored"]) if "restored" in values else None
+    renewals = (dates.find(value) for key, value in values.items() if re.fullmatch(_RENEWING_KEYS, key))
     return Ageing(
         access_count=int(count[0]) if count else 0,
         pinned=slug(values.get("pinned", "")) in ("true", "yes", "on", "1", "sim"),
         stage=stage if stage in STAGES[:3] else "full",
         original=values.get("decay_original", ""),
-        restored=restored.date if restored else None,
+        renewed=max((found.date for found in renewals if found and found.date), default=None),
         edited="decay_original" in values and values.get("decay_check") != checksum(body),
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from squadmem.errors import UsageError
 from squadmem.planning import Planning
 from squadmem.recording.entries import add_entry
-from squadmem.recording.notes import add_note, add_stamper_note
+from squadmem.recording.notes import NewNote, add_note, add_stamper_note
 from squadmem.text import clip, typed
 
 Kind = Literal["decision", "gotcha", "journal", "note", "stamper"]
@@ -15,6 +15,7 @@ _APPLIES_TO = {
     "supersedes": ("decision",),
     "category": ("note", "stamper"),
     "tags": ("note",),
+    "summary": ("note", "stamper"),
 }
 
 
@@ -30,14 +31,18 @@ class Add(NamedTuple):
         str, "A note's folder, or a Stamper note's type: session, feedback, user or project"
     ] = ""
     tags: Annotated[tuple[str, ...], "A note's tags"] = ()
+    summary: Annotated[
+        str, "For a note: one sentence that is true on its own. Decay shortens the note to it"
+    ] = ""
 
     def plan(self, planning: Planning) -> str:
         self._refuse_what_does_not_apply()
         about = clip(typed(self.title or self.text), 60)
+        note = NewNote(self.title, self.text, self.summary)
         if self.kind == "note":
-            add_note(planning, self.category.strip() or "facts", self.title, self.text, self.tags)
+            add_note(planning, self.category.strip() or "facts", note, self.tags)
         elif self.kind == "stamper":
-            add_stamper_note(planning, self.category.strip() or "session", self.title, self.text)
+            add_stamper_note(planning, self.category.strip() or "session", note)
         else:
             squad = planning.ids.squad(self.squad)
             add_entry(planning, squad, self.kind, self.title, self.text, self.supersedes)

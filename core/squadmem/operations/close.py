@@ -8,7 +8,7 @@ from squadmem.markdown import departed, state
 from squadmem.planning import Planning
 from squadmem.recording.entries import add_entry, add_journal
 from squadmem.recording.fields import Value, cleaned, refuse_if_both_changed
-from squadmem.recording.notes import add_stamper_note
+from squadmem.recording.notes import NewNote, add_stamper_note
 from squadmem.recording.stale import with_unseen_items
 from squadmem.text import one_line, typed
 from squadmem.workspace.tree import Squad
@@ -57,7 +57,7 @@ class Close(NamedTuple):
             add_entry(planning, squad, "gotcha", gotcha.title, gotcha.detail)
         note = StamperNote(body=close.stamper) if isinstance(close.stamper, str) else close.stamper
         if typed(note.title + note.body):
-            add_stamper_note(planning, note.type, note.title, note.body)
+            add_stamper_note(planning, note.type, NewNote(note.title, note.body))
         self._update_state(planning, squad)
         usage.fold(planning)
         return f"Close {squad.name}"

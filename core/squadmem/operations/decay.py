@@ -44,7 +44,7 @@ class Decay(NamedTuple):
         for note in notes:
             start, end = note.move(preset)
             if (
-                start == end
+                not note.changes(start, end)
                 or {note.id, note.original} & left_alone
                 or _is_alias(planning.workspace, note.id)
             ):

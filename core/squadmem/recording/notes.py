@@ -1,41 +1,48 @@
 """Adding a note to the knowledge, or a note for Stamper."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
 from squadmem.markdown import header
-from squadmem.model import STAMPER_TYPES
+from squadmem.markdown.note import DECAY_KEYS
+from squadmem.model import INDEX_BYTES, INDEX_LINES, STAMPER_TYPES
 from squadmem.planning import Planning
 from squadmem.text import clip, one_line, slug, typed
 from squadmem.workspace.layout import KNOWLEDGE, STAMPER, check_name
 
 
-def add_note(planning: Planning, category: str, title: str, body: str, tags: Sequence[str]) -> None:
-    title, body = _titled(title, body)
+class NewNote(NamedTuple):
+    title: str
+    text: str  # It may start with a header of its own, whose keys are kept.
+    summary: str = ""
+
+
+def add_note(planning: Planning, category: str, note: NewNote, tags: Sequence[str]) -> None:
+    head, given, title, body = _parts(note)
     folder = "/".join(check_name(part, "category") for part in category.split("/"))
-    values = {
-        "title": title,
-        "created": planning.today.isoformat(),
-        "tags": ", ".join(one_line(typed(tag)) for tag in tags) or None,
-    }
-    _add_file(planning, f"{KNOWLEDGE}/{folder}/{_file_name(title)}.md", values, body)
+    all_tags = (
+        tag.strip() for tag in (*given.get("tags", "").split(","), *(one_line(typed(tag)) for tag in tags))
+    )
+    values = {"title": title} | _created(planning, given) | _other_title(given, title)
+    if tags:
+        values["tags"] = ", ".join(dict.fromkeys(filter(None, all_tags)))
+    if summary := one_line(typed(note.summary)):
+        values["summary"] = summary
+    _add_file(planning, f"{KNOWLEDGE}/{folder}/{_file_name(title)}.md", header.update(head, values), body)
 
 
-def add_stamper_note(planning: Planning, kind: str, title: str, body: str) -> None:
+def add_stamper_note(planning: Planning, kind: str, note: NewNote) -> None:
     """Plan the note and its line in MEMORY.md."""
     if kind not in STAMPER_TYPES:
         raise SquadmemError(f"A Stamper note's type is one of {', '.join(STAMPER_TYPES)}, not {kind!r}.")
-    title, body = _titled(title, body)
-    description = clip(body or title, 100)
-    values: dict[str, str | None] = {
-        "name": title,
-        "description": description,
-        "type": kind,
-        "created": planning.today.isoformat(),
-    }
+    head, given, title, body = _parts(note)
+    description = one_line(typed(note.summary) or given.get("description", "")) or clip(body or title, 100)
+    values = {"name": title, "description": description, "type": kind}
+    head = header.update(head, values | _created(planning, given) | _other_title(given, title))
     prefix = f"session_{planning.today}" if kind == "session" else kind
-    path = _add_file(planning, f"{STAMPER}/{prefix}_{_file_name(title).replace('-', '_')}.md", values, body)
+    path = _add_file(planning, f"{STAMPER}/{prefix}_{_file_name(title).replace('-', '_')}.md", head, body)
     if path:
         label = re.sub(r"([\[\]])", r"\\\1", clip(title, 80))
         _list_for_stamper(planning, f"- [{label}]({path.rpartition('/')[2]}) — {description}")
@@ -45,24 +52,44 @@ def _list_for_stamper(planning: Planning, line: str) -> None:
     path = planning.workspace.file_in(STAMPER, "MEMORY.md")
     text = planning.read(path)
     gap = "\n" if text and not text.endswith("\n") else ""
-    planning.write(path, f"{text}{gap}{line}\n")
+    text += f"{gap}{line}\n"
+    planning.write(path, text)
+    if text.count("\n") > INDEX_LINES or len(text.encode(errors="replace")) > INDEX_BYTES:
+        planning.notices.append(
+            f"This note's line is past the {INDEX_LINES} lines or {INDEX_BYTES // 1000} KB of {path} that "
+            "Claude Code loads, so a session will not see it there. Remove or shorten earlier lines."
+        )
 
 
-def _titled(title: str, body: str) -> tuple[str, str]:
-    body = typed(body)
-    title = one_line(typed(title)) or clip(body.partition("\n")[0], 60)
+def _parts(note: NewNote) -> tuple[str, Mapping[str, str], str, str]:
+    """The header that came with the text, its values, the title and the body."""
+    text = typed(note.text).removeprefix("\ufeff") + "\n"
+    given = header.read(text)
+    head, body = text[: given.end], text[given.end :].strip()
+    values = given.values if head else {}
+    title = one_line(typed(note.title)) or values.get("title") or values.get("name")
+    title = title or clip(body.partition("\n")[0], 60)
     if not title:
         raise SquadmemError("The note needs a title.")
-    return title, body
+    return header.update(head, dict.fromkeys(DECAY_KEYS)), values, title, body
+
+
+def _created(planning: Planning, given: Mapping[str, str]) -> dict[str, str]:
+    return {} if given.get("created") or given.get("date") else {"created": planning.today.isoformat()}
+
+
+def _other_title(given: Mapping[str, str], title: str) -> dict[str, str]:
+    other = given.get("title") or given.get("name") or title
+    return {} if other == title else {"also_titled": other}
 
 
 def _file_name(title: str) -> str:
     return slug(title).encode()[:60].decode(errors="ignore").strip("-") or "note"
 
 
-def _add_file(planning: Planning, path: str, values: dict[str, str | None], body: str) -> str | None:
+def _add_file(planning: Planning, path: str, head: str, body: str) -> str | None:
     """Plan a new note under a free name, and give that name. The same note sent twice is written once."""
-    text = header.update("", values) + f"\n{body}\n"
+    text = f"{head}\n{body}\n"
     check_name(path.rpartition("/")[2], "note")
     free = planning.free_path(path)
     for other in (path, *(f"{path[:-3]}-{n}.md" for n in range(2, 100))):

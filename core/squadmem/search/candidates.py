@@ -1,7 +1,7 @@
 """Asking FTS5 for the few dozen entries that are worth ranking closely.
 
-Scoring costs time for each matching row, so every question to FTS5 scores a bounded number of them:
-the entries with all the words, those with the rarer words, and those with the words in their title.
+It scores every entry with all the words, those with the rarer words, and those with the words in their
+title. Ties go by date and id, never by the order of indexing, so the same files give the same answer.
 """
 
 import itertools
@@ -13,7 +13,7 @@ from squadmem.search.catalogue import SHORTENED
 from squadmem.search.query import Period, Query
 from squadmem.search.terms import Term, Terms
 
-MOST_SCORED = 2000
+_RARE = 2000  # Words are rare while together they are in no more entries than this.
 _ANY_DATE = "%"
 # The archived original of a shortened note stands for that note, which is still active.
 _ARCHIVED = f"(e.archived AND NOT EXISTS (SELECT 1 FROM {SHORTENED} WHERE original = e.path))"
@@ -63,11 +63,9 @@ class _Picker:
         if self.unwanted:
             match += f" NOT {_any(self.unwanted)}"
         rows = self.db.execute(
-            f"""SELECT n FROM (
-                    SELECT n, bm25(fts, 3, 1) AS score FROM fts CROSS JOIN entries e ON n = fts.rowid
-                    WHERE fts MATCH ? AND {self.where} AND coalesce(e.date, '') LIKE ?
-                    ORDER BY fts.rowid DESC LIMIT {max(MOST_SCORED, self.wanted)}
-                ) ORDER BY score LIMIT ?""",
+            f"""SELECT n FROM fts CROSS JOIN entries e ON n = fts.rowid
+                WHERE fts MATCH ? AND {self.where} AND coalesce(e.date, '') LIKE ?
+                ORDER BY bm25(fts, 3, 1), e.date DESC, e.id DESC LIMIT ?""",
             (match, *self.values, dates, limit),
         ).fetchall()
         self.picked.update(n for (n,) in rows)
@@ -80,7 +78,8 @@ class _Picker:
             where += " AND n NOT IN (SELECT rowid FROM fts WHERE fts MATCH ?)"
             values.append(_any(self.unwanted))
         rows = self.db.execute(
-            f"SELECT n FROM entries e WHERE {where} AND coalesce(date, '') LIKE ? ORDER BY date DESC LIMIT ?",
+            f"""SELECT n FROM entries e WHERE {where} AND coalesce(date, '') LIKE ?
+                ORDER BY date DESC, id DESC LIMIT ?""",
             (*values, dates, self.wanted),
         )
         self.picked.update(n for (n,) in rows)
@@ -94,7 +93,7 @@ def candidates(db: sqlite3.Connection, query: Query, found: Terms, total: int, w
         return picker.picked
     for literal in found.literals:
         picker.best(f'"{_phrase(literal)}"', wanted)
-    _pick_by_words(picker, found.terms, total)
+    _pick_by_words(picker, found, total)
     if query.period:
         picker.best(_some(found.terms, total), wanted // 2, _dates_in_month(query.period))
     return picker.picked
@@ -116,14 +115,15 @@ def _dates_in(period: Period | None) -> str:
     return f"{month.removesuffix('%')}{period.day:02}" if period.day else month
 
 
-def _pick_by_words(picker: _Picker, terms: list[Term], total: int) -> None:
-    wanted = picker.wanted
+def _pick_by_words(picker: _Picker, found: Terms, total: int) -> None:
+    terms, wanted = found.terms, picker.wanted
     needed = [term for term in terms if term.needed] or terms
-    # A word that most entries hold narrows nothing, and costs the most.
-    telling = [term for term in needed if term.entries < max(total // 4, MOST_SCORED)] or needed[:1]
+    telling = needed
+    if not found.keywords:  # In a question, a word that most entries hold is only manner of speech.
+        telling = [term for term in needed if term.entries < max(total // 4, _RARE)] or needed[:1]
     everything = " AND ".join(_any(term.forms) for term in telling)
     complete = picker.best(everything, wanted)
-    if telling[0].entries > MOST_SCORED and complete == wanted:
+    if telling[0].entries > _RARE and complete == wanted:
         picker.best(f"title: ({everything})", wanted // 2)
     if len(terms) > 1 and (complete < wanted or len(telling) < len(needed)):
         picker.best(_some(terms, total), wanted)
@@ -132,7 +132,7 @@ def _pick_by_words(picker: _Picker, terms: list[Term], total: int) -> None:
 def _some(terms: list[Term], total: int) -> str:
     """Entries with any of the rarer words, scored on the commoner ones too."""
     running_totals = itertools.accumulate(term.entries for term in terms)
-    count = max(1, sum(entries <= MOST_SCORED for entries in running_totals))
+    count = max(1, sum(entries <= _RARE for entries in running_totals))
     rare = _any(form for term in terms[:count] for form in term.forms)
     common = [form for term in terms[count:] if term.entries < total // 8 for form in term.forms]
     return f"{rare} AND ({rare} OR {_any(common)})" if common else rare

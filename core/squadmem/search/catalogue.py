@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, cast
 
+from squadmem.markdown.note import Gist
 from squadmem.model import Memory, Problem
 from squadmem.search.index import Index
 from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE
@@ -25,8 +26,9 @@ class NoteRow(NamedTuple):
     pinned: int
     stage: str
     original: str
-    restored: str | None
+    renewed: str | None
     edited: int
+    says_so: int
     size: int
     summary_size: int | None
     oneliner_size: int | None
@@ -105,24 +107,25 @@ def files_under(index: Index, folder: str) -> list[tuple[Memory, str | None]]:
 
 
 def notes(index: Index) -> dict[str, NoteRow]:
-    rows = map(NoteRow._make, _rows(index, "SELECT * FROM notes"))
+    rows = map(NoteRow._make, _rows(index, f"SELECT {', '.join(NoteRow._fields)} FROM notes"))
     return {row.path: row for row in rows}
 
 
 def measure_notes(
-    index: Index, paths: list[str], measure: Callable[[str, str], tuple[int, int]]
+    index: Index, paths: list[str], measure: Callable[[str, Gist], tuple[int, int]]
 ) -> Iterator[tuple[str, tuple[int, int]]]:
-    """The sizes of each note's summary and one-liner, from its body and title. The index keeps them."""
+    """The sizes of each note's summary and one-liner, from its body and gist. The index keeps them."""
 
     def texts(db: sqlite3.Connection, batch: list[str]) -> list[tuple[str, ...]]:
-        query = "SELECT body, title FROM entries JOIN texts USING (n) WHERE path = ?"
-        return [(path, *(db.execute(query, (path,)).fetchone() or ("", ""))) for path in batch]
+        query = """SELECT body, given_title, abstract, status
+                   FROM notes JOIN entries USING (path) JOIN texts USING (n) WHERE path = ?"""
+        return [(path, *(db.execute(query, (path,)).fetchone() or ("",))) for path in batch]
 
     # In batches, so that a search in another thread never waits long.
     for start in range(0, len(paths), 200):
         measured: list[tuple[object, ...]] = []
-        for path, body, title in index.read(partial(texts, batch=paths[start : start + 200])):
-            sizes = measure(body, title)
+        for path, body, *gist in index.read(partial(texts, batch=paths[start : start + 200])):
+            sizes = measure(body, Gist(*gist))
             measured.append((*sizes, path, len(body)))
             yield path, sizes
         index.write(

@@ -20,7 +20,7 @@ from squadmem.workspace.walk import Walk
 T = TypeVar("T")
 
 # Raise this when parsing, tokenising, shortening or the schema changes.
-FORMAT = 2
+FORMAT = 3
 _SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
@@ -36,8 +36,8 @@ CREATE TABLE words(word TEXT PRIMARY KEY, entries, english, portuguese) WITHOUT 
 CREATE INDEX words_english ON words(english);
 CREATE INDEX words_portuguese ON words(portuguese);
 CREATE TABLE notes(
-    path TEXT PRIMARY KEY, title, date, access_count, pinned, stage, original, restored, edited,
-    size, summary_size, oneliner_size
+    path TEXT PRIMARY KEY, title, date, access_count, pinned, stage, original, renewed, edited, says_so,
+    size, summary_size, oneliner_size, given_title, abstract, status
 ) WITHOUT ROWID;
 CREATE INDEX notes_original ON notes(original);
 CREATE TABLE problems(path, line, cause, remedy);
@@ -106,9 +106,9 @@ class Index:
         self._guarded(store)
 
     def accesses(self) -> Counter[str]:
-        """Access counts up to a few seconds old, which is enough for breaking ties."""
+        """The counts that every clone has, up to a few seconds old, which is enough for breaking ties."""
         if time.monotonic() >= self._accesses[0]:
-            self._accesses = time.monotonic() + 5, usage.read(self.workspace).counts
+            self._accesses = time.monotonic() + 5, usage.shared(self.workspace)
         return self._accesses[1]
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ from squadmem.errors import SquadmemError
 from squadmem.model import Hit, Memory, Results
 from squadmem.search.candidates import candidates
 from squadmem.search.catalogue import COLUMNS, SHORTENED, memory_of, successors
+from squadmem.search.flags import with_exclusions
 from squadmem.search.index import Index
 from squadmem.search.query import Query, parse
 from squadmem.search.rank import Scorer, timeliness
@@ -50,16 +51,21 @@ def _answer(index: Index, db: sqlite3.Connection, asked: Query, limit: int, nudg
         asked = asked._replace(squads=tuple(_whole_name(index, name) for name in asked.squads))
     except SquadmemError as error:
         return Results([], [str(error)])
+    asked = with_exclusions(db, asked)
     totals = dict(db.execute("SELECT key, value FROM meta"))
     found = terms_of(asked, Vocabulary(db, index.memo))
     remarks = list(asked.doubts)
+    if asked.excluded:
+        remarks.append(f"Excluded: entries with {' or '.join(asked.excluded)}.")
     if found.corrections:
         remarks.insert(0, "Corrected: " + ", ".join(f"{a} → {b}" for a, b in found.corrections.items()))
 
     pick = partial(candidates, db, found=found, total=totals["entries"], wanted=max(40, 2 * limit))
     numbers = pick(asked)
-    if not numbers and asked.phrases and "".join(asked.chunks).endswith("?"):  # A question may misquote.
-        numbers = pick(asked._replace(phrases=()))
+    # A question may misquote, and a pasted error quotes names that differ from one time to the next.
+    among_other_words = len(asked.chunks) > len(" ".join(asked.phrases).split())
+    if not numbers and asked.phrases and among_other_words and (numbers := pick(asked._replace(phrases=()))):
+        remarks.append("Nothing has what is in quotes, so it counts as plain words.")
     if not numbers:
         if asked.archive == "without" and (older := pick(asked._replace(archive="only"))):
             remarks.append(f"Nothing active matches, but the archive has {len(older)}. Add in:archive.")
@@ -69,7 +75,13 @@ def _answer(index: Index, db: sqlite3.Connection, asked: Query, limit: int, nudg
     ranked = _rank(db, numbers, asked, scorer, found.keywords, nudge)
     if _has_only_parts_of_a_name(asked, found, ranked):
         remarks.append(f"Nothing has {found.literals[0]} just so; these have parts of it.")
-    return Results(_hits(ranked, successors(index, db), scorer, limit), remarks)
+    hits = _hits(ranked, successors(index, db), scorer, limit)
+    return Results([hit._replace(original=_original(db, hit.memory)) for hit in hits], remarks)
+
+
+def _original(db: sqlite3.Connection, memory: Memory) -> str:
+    row = db.execute("SELECT original FROM notes WHERE path = ?", (memory.path,)).fetchone()
+    return str(row[0]) if row else ""
 
 
 def _whole_name(index: Index, name: str) -> str:

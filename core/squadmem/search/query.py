@@ -30,6 +30,7 @@ class Query(NamedTuple):
     chunks: tuple[str, ...] = ()  # What to find, as typed.
     phrases: tuple[str, ...] = ()
     excluded: tuple[str, ...] = ()
+    dashed: tuple[str, ...] = ()  # Chunks such as -rf and -postgres: a command's flags, or words to exclude.
     kinds: tuple[str, ...] = ()
     squads: tuple[str, ...] = ()
     since: dt.date | None = None
@@ -70,8 +71,10 @@ def _with_piece(query: Query, piece: re.Match[str], at_cursor: bool) -> Query:
     negated = bool(piece["minus"])
     if filtered := _with_filter(query, key, value, negated):
         return filtered
-    if negated and (phrase or value[:1].isalpha()):  # `--force` and `-1` are things to find.
+    if negated and phrase:
         return query._replace(excluded=(*query.excluded, value))
+    if negated and value[:1].isalpha():  # `--force` and `-1` are always things to find.
+        query = query._replace(dashed=(*query.dashed, piece[0]))
     if phrase is not None:
         return query._replace(phrases=(*query.phrases, phrase), chunks=(*query.chunks, *phrase.split()))
     if key in _TAKES:

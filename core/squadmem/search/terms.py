@@ -3,6 +3,7 @@
 The index holds words as written, so stems, typos and prefixes are all settled here, in its vocabulary.
 """
 
+import itertools
 import re
 import sqlite3
 import unicodedata
@@ -121,6 +122,15 @@ def _literal(chunk: str) -> str | None:
     return text if whole and named and "'" not in text and "’" not in text else None
 
 
+def _literals(chunks: list[str]) -> list[str]:
+    """A short flag means nothing by itself, so it is sought after the word that it follows."""
+    pairs = itertools.pairwise(["", *chunks])
+    named = (
+        f"{before} {chunk}".strip() if re.match(r"-[^\W\d]", chunk) else chunk for before, chunk in pairs
+    )
+    return list(filter(None, map(_literal, named)))
+
+
 def _hyphenated(chunk: str, vocabulary: Vocabulary) -> str:
     """ACM487 means ACM-487, unless it is a word here as it stands."""
     match = re.fullmatch(r"([A-Z]{2,})(\d+)", chunk)
@@ -143,7 +153,7 @@ def terms_of(query: Query, vocabulary: Vocabulary) -> Terms:
     return Terms(
         terms=found[:_MOST_TERMS],
         corrections=corrections,
-        literals=list(filter(None, map(_literal, chunks)))[:_MOST_LITERALS],
+        literals=_literals(chunks)[:_MOST_LITERALS],
         sequence=" ".join(word.text for word in typed),
         keywords=not is_question,
     )

@@ -107,7 +107,7 @@ class _Rows:
             self.db.executemany("INSERT INTO problems VALUES(?, ?, ?, ?)", reading.problems)
         if reading.note and decays(path):
             self.db.execute(
-                "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+                "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?)",
                 _note_row(path, reading.note),
             )
         self._write_entries(path, reading, old)
@@ -213,9 +213,11 @@ def _note_row(path: str, note: Note) -> tuple[object, ...]:
         ageing.pinned,
         ageing.stage,
         ageing.original,
-        _iso(ageing.restored),
+        _iso(ageing.renewed),
         ageing.edited,
+        ageing.says_so,
         len(note.body),
+        *note.gist,
     )
 
 

@@ -70,8 +70,8 @@ class Forecast:
 
         if memory.is_entry:
             return at_stage(memory, stage)
-        full = self._reader.original(memory) or memory
-        return "" if stage == "archived" else shorten.at_stage(full.body, stage, memory.title)
+        full = self._reader.file((self._reader.original(memory) or memory).path).note
+        return shorten.at_stage(full.body, stage, full.gist) if full and stage != "archived" else ""
 
 
 class Decay:

@@ -24,7 +24,7 @@ ORDERS: dict[str, Callable[[Row], Any]] = {
 
 def _moves(memories: list[Standing], preset: Preset, ahead: int, order: str) -> list[Row]:
     moves = ((memory, memory.move(preset, ahead)) for memory in memories)
-    return sorted((Row(memory, *move) for memory, move in moves if move[0] != move[1]), key=ORDERS[order])
+    return sorted((Row(memory, *move) for memory, move in moves if memory.changes(*move)), key=ORDERS[order])
 
 
 class Forecasts:

@@ -49,11 +49,14 @@ class NewNoteScreen(FormScreen):
         if self.kind == "stamper":
             return [_title(), body, ChoiceField("category", "Type", STAMPER_TYPES, self.category)]
         hint = f"{self.category} (or decisions, patterns, preferences, events…)"
-        return [_title(), body, TextField("category", "Category", hint, one_line=True)]
+        summary = TextField("summary", "Summary", "One sentence, which decay keeps", one_line=True)
+        return [_title(), body, summary, TextField("category", "Category", hint, one_line=True)]
 
     def operation(self, values: Values, touched: Values) -> Add:
         category = values["category"].strip() or self.category
-        return Add(self.kind, values["title"], values["body"], category=category)
+        return Add(
+            self.kind, values["title"], values["body"], category=category, summary=values.get("summary", "")
+        )
 
 
 class NewSquadScreen(FormScreen):

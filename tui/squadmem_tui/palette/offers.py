@@ -99,8 +99,9 @@ class Offers:
 
     def _hit(self, hit: Hit) -> Offer:
         memory, title = hit.memory, marked(hit.memory.title, hit.title_marks)
-        if hit.superseded_by or hit.archived:
-            title = spans(("superseded: " if hit.superseded_by else "archived: ", "warning"), title)
+        states = {"superseded: ": hit.superseded_by, "archived: ": hit.archived, "shortened: ": hit.original}
+        if state := next((name for name, holds in states.items() if holds), None):
+            title = spans((state, "warning"), title)
         squad = "/".join((memory.squad or "").split("/")[-2:])
         where = " · ".join(str(fact) for fact in (squad, memory.date) if fact)
         snippet = marked(hit.snippet, hit.snippet_marks, "muted")

@@ -1,6 +1,7 @@
 """Trials that the tests run short and `benchmarks/long_runs.py` runs at full size."""
 
 import random
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -34,7 +35,10 @@ def rival_closes(space, processes, closes):
     for process in running:
         said = process.communicate()[1]
         assert process.returncode == 0, said
-    titles = space.titles("web")
+    titles = space.titles("web", "--kind", "decision")
+    files = b"".join(space.files().values()).decode()
+    statuses = re.findall(r"(?:## Status\n\n|Was the status:\*\* )(writer.*)", files)
+    assert sorted(statuses) == sorted(titles)
     assert sorted(titles) == sorted(f"{name} {n}" for name in names for n in range(closes))
     space.ok("aggregate", "--check")
     return len(titles)
@@ -43,13 +47,12 @@ def rival_closes(space, processes, closes):
 def random_machines(folder, operations, seed):
     """Three clones close, edit, decay, run the nightly and sync at random. Gives how often each happened."""
     rng, machines = random.Random(seed), clones(folder, 3)
-    entries, edits, statuses, seen, done = [], [], [], set(), Counter()
+    entries, edits, statuses, done = [], [], [], Counter()
     for n in range(operations):
         at = rng.randrange(3)
         machine, squad, word = machines[at], rng.choice(("web", "api")), f"w{n}x"
         action = rng.choices(("close", "ledger", "note", "decay", "nightly", "sync"), (5, 2, 2, 1, 2, 4))[0]
         if action == "close":
-            seen |= {s["status"] for s in machine.json("tree") if s["name"].endswith(squad)}
             machine.close(
                 squad,
                 status=f"status {word}",
@@ -91,12 +94,5 @@ def random_machines(folder, operations, seed):
     assert "<<<<<<<" not in tracked
     assert ">>>>>>>" not in tracked
     first.ok("aggregate", "--check")
-    # A status is in the files, unless a later close saw it and replaced it. Then it is in that clone's
-    # history.
-    records = b"".join(
-        file.read_bytes()
-        for machine in machines
-        for file in (machine.root / ".squadmem/local/history").glob("*")
-    ).decode()
-    assert all(status in tracked or (status in seen and status in records) for status in statuses)
+    assert all(status in tracked for status in statuses)
     return done

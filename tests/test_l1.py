@@ -11,7 +11,7 @@ STATE, DECISIONS = f"{FRONTEND}/memory/STATE.md", f"{FRONTEND}/memory/decisions.
 def test_l1_is_the_same_everywhere_and_written_only_when_it_differs(wild, tmp_path):
     other = Space(shutil.copytree(wild.root, tmp_path / "other", copy_function=shutil.copyfile))
     assert "produto/STATE.md is out of date" in wild.refused("aggregate", "--check")
-    assert "kept for good" in wild.run("aggregate").err
+    assert "state-by-hand" in wild.run("aggregate").err
     other.ok("open", "stamper")
     assert wild.files() == other.files()
     l1 = wild.root / "times/produto/STATE.md"
@@ -19,7 +19,7 @@ def test_l1_is_the_same_everywhere_and_written_only_when_it_differs(wild, tmp_pa
     wild.ok("open", "frontend")
     assert l1.stat().st_mtime_ns == written
     wild.append("times/produto/STATE.md", "<<<<<<< HEAD\nby hand\n")
-    assert "kept for good" in wild.run("open", "frontend").err
+    assert "state-by-hand" in wild.run("open", "frontend").err
     assert l1.read_bytes() == clean
     assert "-by hand" in wild.ok("history", 2)
 

@@ -134,6 +134,12 @@ def is_generated(text: str) -> bool:
     return mark[1] == checksum(text[mark.end() :]) if mark else not text.strip()
 
 
+def is_typed_into(workspace: Workspace) -> bool:
+    """Whether any Time's L1 holds words that are not our own."""
+    paths = (workspace.file_in(f"times/{name}", "STATE.md") for name in workspace.names("times"))
+    return not all(map(is_generated, map(Reader(workspace).glimpse, paths)))
+
+
 def refresh(planner: Planner, ids: Ids, times: Iterable[str]) -> None:
     """Plan each Time's L1 as it will be once the other planned edits are in."""
     for name in times:

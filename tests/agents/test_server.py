@@ -57,7 +57,7 @@ async def test_each_tool_has_a_whole_schema_and_refuses_what_it_would_drop(demo)
         assert "'why'" in await agent.refused("add", kind="decision", title="t", why="w", squad="workers")
         assert "takes no squad" in await agent.refused("add", kind="note", title="t", squad="workers")
         assert "needs `squad`" in await agent.refused("add", kind="gotcha", title="t")
-        assert "GitHub token" in await agent.refused("add", kind="note", title="t", text=TOKEN)
+        assert "a service's token" in await agent.refused("add", kind="note", title="t", text=TOKEN)
         assert "1 to 30" in await agent.refused("lookup", query="x", limit=31)
         assert "Closest: lookup" in await agent.refused("look_up")
     assert demo.files() == before
@@ -74,6 +74,16 @@ async def test_an_agent_is_told_what_a_person_would_be(wild):
         assert "held text that squadmem did not write" in await agent.call("open_squad", squad="frontend")
         assert "day and month are ambiguous" in await agent.call("open_squad", squad="vendas")
     assert [note["access_count"] for note in wild.json("decay")["notes"] if note["path"] == path] == [2]
+
+
+async def test_a_client_that_names_no_session_is_known_once_it_opens_the_squad(space):
+    async with agent_in(space) as agent:
+        assert "unknown" not in await agent.call("close_session", squad="web", close={"problems": ["Old"]})
+        assert "unknown" in await agent.call("close_session", squad="web", close={"problems": ["Seen"]})
+        await agent.call("open_squad", squad="web")
+        space.close("web", problems=["Seen", "Later"])
+        assert "Later" in await agent.call("close_session", squad="web", close={"problems": []})
+    assert space.json("tree")[1]["problems"] == ["Later"]
 
 
 async def test_a_call_is_made_as_the_session_that_sent_it(space):

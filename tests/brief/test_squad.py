@@ -39,7 +39,7 @@ def test_earlier_decisions_age_in_the_brief_and_use_keeps_them(space):
     earlier = space.ok("open", "web").partition("## Earlier decisions")[2]
     assert "second sentence" in earlier
     assert "long ago" not in earlier
-    assert "older. The fact of older.\n" in earlier
+    assert f"- {days_ago(50)} — older. The fact of older. It has" in earlier
     assert "ancient" not in earlier
     assert "reversed" not in earlier
     assert "1 archived" in earlier

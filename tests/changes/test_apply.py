@@ -162,13 +162,12 @@ def test_a_dead_process_holds_no_lock(space):
     assert space.titles() == ["free"]
 
 
-def test_the_history_is_bounded_but_keeps_what_was_replaced_unasked(wild, monkeypatch):
+def test_the_history_is_bounded_but_for_what_is_kept_for_good(space, monkeypatch):
     monkeypatch.setattr(history, "MOST_RECORDS", 5)
-    wild.ok("open", "frontend")
+    space.move(".squadmem/local/history/000001", ".squadmem/local/history/000001.keep")
     for n in range(12):
-        wild.ok("add", "gotcha", f"g{n}", "--squad", "frontend")
-    assert [record["number"] for record in wild.json("history")] == [13, 12, 11, 10, 9, 1]
-    assert "a meta do trimestre" in wild.ok("history", 1)
+        space.ok("add", "gotcha", f"g{n}", "--squad", "web")
+    assert [record["number"] for record in space.json("history")] == [13, 12, 11, 10, 9, 1]
 
 
 def test_a_record_in_format_1_is_read(space):

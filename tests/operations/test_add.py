@@ -1,5 +1,7 @@
 import pytest
 
+from support import SAMPLES, TODAY
+
 
 @pytest.mark.parametrize(
     "words",
@@ -39,3 +41,23 @@ def test_a_decision_reaches_l1_in_the_same_change(space):
     space.ok("add", "decision", "One queue", "--squad", "web")
     assert "One queue" in space.read("times/shop/STATE.md")
     assert space.json("history")[0]["paths"] == ["times/shop/web/memory/decisions.md", "times/shop/STATE.md"]
+
+
+@pytest.mark.parametrize("kind", ["note", "stamper"])
+def test_a_header_in_the_text_joins_the_notes_own(space, kind):
+    before = set(space.files())
+    space.ok("add", kind, "Given", "-", stdin=(SAMPLES / "untidy/20-header-in-body.stdin.txt").read_bytes())
+    (path,) = (name for name in set(space.files()) - before if not name.endswith("MEMORY.md"))
+    _, keys, body = space.read(path).split("---\n")
+    assert body == "\nBody here.\n"
+    assert all(line in keys for line in ("owner: ops\n", ": Given\n", ": Mine\n", f"created: {TODAY}\n"))
+
+
+@pytest.mark.parametrize(
+    ("index", "past"),
+    [("- x\n" * 199, False), ("- x\n" * 200, True), ("x" * 24_990, True)],
+    ids=["last line", "lines", "bytes"],
+)
+def test_a_stamper_line_that_claude_code_would_not_load_is_pointed_out(space, index, past):
+    space.write("stamper/memory/MEMORY.md", index)
+    assert ("Claude Code loads" in space.run("add", "stamper", "Short answers").err) == past

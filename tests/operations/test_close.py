@@ -27,7 +27,7 @@ def test_a_close_writes_l2_l3_and_l1_and_undoes_to_the_same_bytes(wild):
     assert len(wild.json("history")) == 1
     wild.ok("undo")
     assert wild.files() == before
-    wild.ok("undo")
+    wild.ok("redo")
     assert wild.files() == after
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from squadmem import commit, plan_decay
 from squadmem.decay import runs
 from squadmem.search.index import Index
+from squadmem.text import checksum
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import PRESETS
 from support import LONG_NOTE, TODAY, Space, days_ago
@@ -25,7 +26,8 @@ def test_a_note_shortens_regrows_archives_and_comes_back(empty):
     empty.ok("decay", "--apply")
     shortened = empty.files()
     assert shortened[original] == before[path]
-    assert empty.read(path).endswith("\r\n\r\nThe proxy refuses bodies over 25 MB.\r\n")
+    notice = f"> Shortened by squadmem. The full text is in `{original}`."
+    assert empty.read(path).endswith(f"\r\n\r\n{LONG_NOTE.splitlines()[0]}\r\n\r\n{notice}\r\n")
     assert os.stat(empty.root / original).st_mode == os.stat(empty.root / path).st_mode
     empty.ok("decay", "--apply")
     assert empty.files() == shortened
@@ -45,7 +47,7 @@ def test_a_note_shortens_regrows_archives_and_comes_back(empty):
     assert empty.found("zebrafish in:archive") == ["limit"]
     empty.ok("undo")
     assert empty.files() == before
-    empty.ok("undo")
+    empty.ok("redo")
     empty.ok("restore", path)
     assert empty.files() == {
         path: before[path].replace(b"comment\r\n", f"comment\r\nrestored: {TODAY}\r\n".encode())
@@ -74,6 +76,53 @@ def test_a_copy_of_a_shortened_note_keeps_the_original_that_they_share(empty):
     empty.write("knowledge/facts/b.md", empty.read(path))
     empty.ok("restore", path)
     assert "zebrafish" in empty.ok("show", "knowledge/facts/b.md", "--original")
+
+
+def test_a_shortened_note_says_so_wherever_it_is_read(empty):
+    path = empty.note("facts/a", 50)
+    empty.ok("decay", "--apply")
+    (original,) = (name for name in empty.files() if name.startswith("archive/"))
+    for said in (empty.read(path), empty.ok("lookup", "proxy"), empty.run("show", path).err):
+        assert "shortened" in said.lower()
+        assert original in said
+    for fields in (*empty.json("lookup", "proxy"), empty.json("show", path)):
+        assert (fields["shortened"], fields["original"]) == (True, original)
+    assert empty.found("squadmem") == []
+
+
+def test_the_authors_summary_is_the_one_liner(empty):
+    empty.ok("add", "note", "Limit", LONG_NOTE, "--summary", "Uploads over 25 MB go to storage.")
+    empty.replace("knowledge/facts/limit.md", str(TODAY), str(days_ago(40)))
+    empty.ok("decay", "--apply")
+    assert empty.json("show", "limit")["body"] == "Uploads over 25 MB go to storage."
+
+
+@pytest.mark.parametrize("key", ["updated", "modified", "last_updated", "Date modified"])
+def test_an_update_restarts_the_clock(empty, key):
+    empty.note("facts/a", 400, header=f"{key}: {days_ago(2)}T10:00:00\n")
+    assert empty.json("decay")["notes"][0]["age_days"] == 2
+
+
+@pytest.mark.parametrize(
+    ("full", "short", "now"),
+    [
+        (LONG_NOTE, "The proxy refuses bodies over 25 MB.", LONG_NOTE.splitlines()[0]),
+        ("Never do these:\n\n- Migrate by day.", "Migrate by day.", "Never do these:\n\n- Migrate by day."),
+    ],
+)
+@pytest.mark.parametrize("edit", ["", " Checked by hand."])
+def test_the_next_run_redoes_what_0_1_0_shortened(empty, full, short, now, edit):
+    original = "archive/2026-Q1/facts/a.md"
+    path = empty.note("facts/a", 40, full)
+    empty.move(path, original)
+    marks = f"decay_stage: oneliner\ndecay_original: {original}\ndecay_check: {checksum(short)}\n"
+    empty.note("facts/a", 40, short + edit, header=marks)
+    assert path in empty.ok("decay", "--apply")
+    assert empty.json("show", path, "--no-count")["body"] == (short + edit if edit else now)
+    assert (original in empty.read(path).rpartition("---")[2]) == (original in empty.files())
+    before = empty.files()
+    empty.ok("decay", "--apply")
+    assert empty.files() == before
 
 
 def test_a_note_dated_only_in_its_body_goes_on_ageing(empty):

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from squadmem.demo import dated
-from squadmem.search import candidates
 from squadmem.search.index import Index
 from squadmem.search.lookup import lookup
 from squadmem.search.query import parse
@@ -100,9 +99,8 @@ def test_ranking(space):
     assert hits[1]["superseded_by"] == hits[0]["id"]
 
 
-def test_a_title_match_is_found_among_more_entries_than_are_scored(space, monkeypatch):
-    monkeypatch.setattr(candidates, "MOST_SCORED", 50)
-    space.write(LEDGER, "## deploy\nx\n" + "".join(f"## e{n}\ndeploy\n" for n in range(200)))
+def test_a_title_match_is_found_among_thousands(space):
+    space.write(LEDGER, "## deploy\nx\n" + "".join(f"## e{n}\ndeploy\n" for n in range(2100)))
     assert space.found("deploy")[0] == "deploy"
 
 

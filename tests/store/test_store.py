@@ -16,7 +16,7 @@ def test_a_change_records_the_session_whose_shell_made_it(space, monkeypatch, va
 def test_a_shortened_note_says_so_even_without_its_original(empty):
     path = empty.note("facts/a", 40)
     empty.ok("decay", "--apply")
-    assert "shortened. --original" in empty.run("show", path).err
+    assert "facts/a.md. --original" in empty.run("show", path).err
     assert empty.run("show", path, "--original").err == ""
     next(empty.root.glob("archive/*/facts/a.md")).unlink()
     assert "shortened. Its original is missing" in empty.run("show", path, "--original").err

@@ -12,6 +12,18 @@ SQUAD = "produto/loja/frontend"
 STATE = f"{FRONTEND}/memory/STATE.md"
 
 
+async def test_two_windows_on_one_form_keep_both_drafts(demo):
+    async with running(demo, SQUAD) as one, running(demo, SQUAD) as two:
+        await one.press("c")
+        await two.press("c")
+        await one.burst(["in the first window"], "escape")
+        await two.burst(["in the second"], "ctrl+l")
+        await two.press("y", "escape")
+        await two.press("D")
+        assert "in the first window" in two.text
+        assert "in the second" not in two.text
+
+
 async def test_a_draft_comes_back_after_esc_or_a_kill_and_can_be_discarded(demo):
     async with running(demo, SQUAD) as app:
         await app.burst("c", ["half a thought"], "ctrl+n", ["One\n"], "ctrl+n", ["Two"], "escape")

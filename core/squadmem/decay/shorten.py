@@ -1,7 +1,7 @@
 """Summaries and one-liners that never say what the whole note denies.
 
 Text goes or stays in whole passages, under their headings. A status or a correction always stays. Where
-no short form is sure, the note keeps its title alone or stays as long as it was.
+no short form is sure, the note keeps its title and headings, or stays as long as it was.
 """
 
 import itertools
@@ -23,7 +23,7 @@ _CONDITION = (
 _POINTS_BACK = (
     r"\b(?:option|opcao|alternativ[ea]|approach|abordagem|solution|solucao)\W{1,3}(?:\d|[b-e]\b|a\W\W|a$)"
     r"|\b(?:first|second|third|last|primeira|segunda|terceira|ultima) (?:op[tc]|one|alternativ|approach)"
-    r"|\bthe (?:latter|former)\b|\b(?:options?|list|opcoes|lista) (?:above|acima)|\bsee below"
+    r"|\bthe (?:latter|former)\b|\b(?:options?|list\w*|opcoes) (?:above|acima)|\bsee below"
 )
 _OPTIONS = r"option|opcao|opcoes|alternativ"
 _BOLD_SENTENCE = r"\*\*([^*\n]{20,300}(?:[.!]\*\*|\*\*[.!]))(?=\s|$)"
@@ -60,7 +60,7 @@ def oneliner(body: str, gist: Gist) -> str:
     if sum(map(len, opening.values())) > _BRIEF:
         opening = {}
     sections = _sections(note)
-    if not (opening or sections or len(gist.title.split()) > 2):
+    if not (opening or sections):  # A title names a problem more often than its answer.
         return longer
     return _shorter(_render(note, gist, opening, closing=sections), longer)
 
@@ -128,7 +128,8 @@ def _governs(passage: Passage, kept_sections: set[tuple[str, ...]]) -> bool:
             or passage.headings[:-1] in kept_sections
         )
     if passage.role in (Role.CONTEXT, Role.REASON):
-        return len(passage.text) <= _BRIEF // 3 and _sets_a_condition(passage.text)
+        of_one_option = re.search(_OPTIONS, fold(" ".join(passage.headings)))
+        return len(passage.text) <= _BRIEF // 3 and not of_one_option and _sets_a_condition(passage.text)
     return passage.role is Role.CORRECTION
 
 
@@ -148,15 +149,31 @@ def _pointed_at(note: Outline, kept: dict[int, str]) -> dict[int, str]:
     return {n: passage.text for n, passage in asides if gives_options(passage)}
 
 
+def _corrected(note: Outline) -> dict[int, str]:
+    """What stands on either side of a correction. Without it, "this is wrong" would point elsewhere."""
+    beside: dict[int, str] = {}
+    for n, (one, other) in enumerate(itertools.pairwise(note.passages)):
+        if one.headings == other.headings and Role.CORRECTION in (one.role, other.role):
+            beside |= {n: one.text, n + 1: other.text}
+    return beside
+
+
+def _place(passage: Passage) -> int:
+    """A status that its author put last is moved up, to just after the text that has no heading."""
+    if not passage.headings:
+        return 0
+    return 1 if passage.role is Role.STATUS else 2
+
+
 def _render(note: Outline, gist: Gist, kept: dict[int, str], opening: str = "", closing: str = "") -> str:
     """The kept passages and all that governs them, each under its headings."""
     sections = {(), *(note.passages[n].headings for n in kept)}
     governing = {n: passage.text for n, passage in enumerate(note.passages) if _governs(passage, sections)}
-    chosen = _pointed_at(note, kept) | governing | kept
+    chosen = kept | _pointed_at(note, kept) | _corrected(note) | governing
     in_force = not gist.status or re.fullmatch(_IN_FORCE, fold(gist.status))
     parts = [note.title, "" if in_force else f"**Status:** {gist.status}", blocks.escape(one_line(opening))]
     above: tuple[str, ...] = ()
-    for n in sorted(chosen):
+    for n in sorted(chosen, key=lambda n: (_place(note.passages[n]), n)):
         headings = note.passages[n].headings
         if closing and headings:
             parts, closing = [*parts, closing], ""

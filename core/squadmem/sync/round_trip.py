@@ -15,7 +15,7 @@ from squadmem.changes import secrets
 from squadmem.changes.apply import apply, commit, locked
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.errors import SquadmemError, UnreadableError
-from squadmem.l1 import is_generated, plan_aggregate
+from squadmem.l1 import is_typed_into, plan_aggregate
 from squadmem.markdown.document import decode
 from squadmem.model import Who
 from squadmem.sync.repo import Remote, Repo, Staging, Status, require_repo
@@ -23,7 +23,6 @@ from squadmem.sync.resolve import Merge
 from squadmem.text import plural
 from squadmem.workspace import git
 from squadmem.workspace.layout import BY_HAND
-from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
 
 _ATTEMPTS = 5
@@ -173,12 +172,9 @@ def _reason_to_hold_back(repo: Repo, job: Job, upstream: str | None, target: str
 def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tuple[str | None, Report]:
     """Move the branch to a commit that holds our files, the upstream and a fresh L1."""
     head = repo.resolve("HEAD")
-    status = repo.status()
-    notices: tuple[str, ...] = ()
-    if not job.dry_run and any(_is_typed_into(repo, path) for path in status.dirty if repo.is_l1(path)):
-        notices = _aggregate(repo, job.who)  # Its text moves to a note, which can then be committed.
-        status = repo.status()
-    chosen, left_out = _split_dirty(repo, job, status)
+    # Text typed into an L1 first moves to a note, which can then be committed.
+    notices = _aggregate(repo, job.who) if not job.dry_run and is_typed_into(repo.workspace) else ()
+    chosen, left_out = _split_dirty(repo, job)
     staging = Staging(repo, scratch)
     tip = _commit_chosen(staging, job, head, chosen)
     mine = tip.commit
@@ -204,17 +200,14 @@ def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tupl
     return target, Report(committed=(*committed, *refreshed), received=tuple(received), notices=notices)
 
 
-def _is_typed_into(repo: Repo, path: str) -> bool:
-    return not is_generated(Reader(repo.workspace).glimpse(repo.inner(path)))
-
-
 def _aggregate(repo: Repo, who: Who) -> tuple[str, ...]:
     """The caller holds the lock."""
     return apply(repo.workspace, plan_aggregate(repo.workspace), who).change.notices
 
 
-def _split_dirty(repo: Repo, job: Job, status: Status) -> tuple[list[str], set[str]]:
+def _split_dirty(repo: Repo, job: Job) -> tuple[list[str], set[str]]:
     """The uncommitted files that the job commits, and those it leaves. L1 is recomputed, so it is neither."""
+    status = repo.status()
     dirty = {path for path in status.dirty if not repo.is_l1(path)}
     chosen = [path for path in job.choose(status) if path in dirty]
     return chosen, dirty.difference(chosen)

@@ -107,11 +107,10 @@ class PlansScreen(ActionScreen):
         self.files_changed()
 
     def files_changed(self) -> None:
-        self.jobs.run(
-            "suites",
-            lambda: sorted(self.store.plans.all(), key=lambda suite: not suite.active),
-            self.suites.show,
-        )
+        self.jobs.run("suites", self._read_suites, self.suites.show)
+
+    def _read_suites(self) -> list[Suite]:
+        return sorted(self.store.plans.all(), key=lambda suite: not suite.active)
 
     @on(Rows.Moved, "#suites")
     def _show_suite(self) -> None:
@@ -171,6 +170,8 @@ class PlansScreen(ActionScreen):
         return self.store.plans.progress_file(self._suite())
 
     def _suite(self) -> Suite:
+        if not self.suites.current:  # A quick typist's key may come before the list does.
+            self.suites.show(self._read_suites())
         if not self.suites.current:
             raise SquadmemError("There is no plan yet. Press n to make one.")
         return self.suites.current

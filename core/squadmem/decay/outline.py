@@ -35,7 +35,8 @@ _NAMES = {
     r"|dat[ae]$|authors?$|autor(es)?$|deciders|decisores|decision-(makers|date)|by$|supersedes|substitui$"
     r"|tags$|up$|technical-story",
     Role.ABSTRACT: r"summary$|resumo$|tl-?dr|abstract$",
-    Role.FACT: r"(the-|a-)?decis(ion|ao)|decisions$|decisoes$|facts?$|fato$|(a-)?regra$|(the-)?rule$|conclus|outcome$",
+    Role.FACT: r"(the-|a-)?decis(ion|ao)|decisions$|decisoes$|facts?$|fato$"
+    r"|(a-)?regra$|(the-)?rule$|conclus|outcome$",
     Role.REASON: r"why$|por-?que$|reason|motivo|raz(ao|oes)|rationale|justific|how-to-apply|como-aplicar",
     Role.WARNING: r"warning|caution|caveat|danger|important|aviso|atencao|cuidado|perigo",
 }

@@ -8,6 +8,7 @@ import datetime as dt
 import json
 import os
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from squadmem.changes.changeset import ChangeSet, Edit
@@ -98,10 +99,9 @@ def _names(workspace: Workspace) -> dict[int, str]:
     return dict(sorted((int(match[1]), f"history/{match[0]}") for match in matches))
 
 
-def records(workspace: Workspace, limit: int | None = None) -> list[Record]:
+def records(workspace: Workspace) -> Iterator[Record]:
     """Newest first."""
-    found = []
-    for number, name in list(reversed(_names(workspace).items()))[:limit]:
+    for number, name in reversed(_names(workspace).items()):
         try:
             with open(workspace.locate(f"{LOCAL}/{name}"), "rb") as file:
                 head = _head(file.readline(1 << 26))
@@ -115,10 +115,9 @@ def records(workspace: Workspace, limit: int | None = None) -> list[Record]:
                 session=str(head.get("session", "")),
                 undoes=int(head.get("undoes") or 0) or None,
             )
-            found.append(record)
         except (*_DAMAGED, SquadmemError):
             continue
-    return found
+        yield record
 
 
 def change_set(workspace: Workspace, number: int) -> ChangeSet:

@@ -9,14 +9,14 @@ from squadmem.model import Who
 from squadmem.text import clip
 from squadmem.workspace.root import Workspace
 
-_UNATTENDED = ("agent", "hook", "nightly")  # How the history's names for them begin.
-
 
 def _is_own(record: Record, who: Who) -> bool:
     """Outside an agent's session, the app, the command line and scripts are all the one person."""
+    if record.actor in ("hook", "nightly"):  # No one asked for these.
+        return False
     if who.session or record.session:
         return record.session == who.session
-    return not record.actor.startswith(_UNATTENDED)
+    return not record.actor.startswith("agent")
 
 
 def _standing(workspace: Workspace) -> Iterator[Record]:
@@ -29,9 +29,12 @@ def _standing(workspace: Workspace) -> Iterator[Record]:
 
 
 def to_undo(workspace: Workspace, who: Who) -> int:
-    changes = [record for record in _standing(workspace) if not record.undoes]
-    if own := next((record for record in changes if _is_own(record, who)), None):
-        return own.number
+    changes = []
+    for record in _standing(workspace):
+        if not record.undoes:
+            if _is_own(record, who):
+                return record.number
+            changes.append(record)
     if not changes:
         raise SquadmemError("There is nothing to undo: no change that squadmem made here is left.")
     others = "; ".join(

@@ -56,13 +56,21 @@ class Found(NamedTuple):
 
 
 def find(text: str) -> Iterator[Found]:
+    """Most text has nothing for a pattern to find, and compiling them is much of a short command's time."""
+    if re.search(r"[\w/+=-]{16}", text):
+        yield from _of_a_known_form(text)
+    if "://" in text or "curl " in text:
+        yield from _in_urls(text)
+    if re.search(r"(?i)pass|pwd|se[cgn]|key|chave|token|cred|auth|sig|bearer", text):
+        yield from _in_a_secrets_place(text)
+
+
+def _of_a_known_form(text: str) -> Iterator[Found]:
     for what, pattern in _KNOWN.items():
         for match in re.finditer(pattern, text, re.MULTILINE):
             # A short prefix also starts ordinary names, such as sk-learn's.
             if not _is_example(match[0]) and (what != _TOKEN or _is_random(match[1][:200])):
                 yield Found(match.start(), what, match[1])
-    yield from _in_urls(text)
-    yield from _in_a_secrets_place(text)
 
 
 def _is_example(text: str) -> bool:

@@ -6,10 +6,8 @@ from squadmem.changes import history, own
 from squadmem.changes.changeset import Edit
 from squadmem.changes.revert import ChangedSinceError, is_recomputed, reverted
 from squadmem.errors import SquadmemError
-from squadmem.markdown import departed
 from squadmem.markdown.document import decode
 from squadmem.planning import Planning
-from squadmem.recording.entries import add_journal
 from squadmem.workspace.layout import BY_HAND, classify, kind_of
 from squadmem.workspace.walk import Walk
 
@@ -57,6 +55,9 @@ def _take_back(planning: Planning, number: int, edit: Edit, like: str) -> None:
 
 def _keep_what_did_not_return(planning: Planning, edit: Edit) -> None:
     """The journal entry that held it has just gone, and a field that changed again stays as it is."""
+    from squadmem.markdown import departed
+    from squadmem.recording.entries import add_journal
+
     before, after = (decode(data, edit.path).text for data in (edit.before, edit.after))
     still_out = departed.between(before, planning.read(edit.path))
     if lost := [gone for gone in departed.between(before, after) if gone in still_out]:

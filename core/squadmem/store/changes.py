@@ -14,9 +14,9 @@ class Changes:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def records(self, limit: int | None = None) -> list[Record]:
+    def records(self) -> list[Record]:
         """Newest first."""
-        return history.records(self._store.workspace(), limit)
+        return list(history.records(self._store.workspace()))
 
     def numbered(self, number: int) -> ChangeSet:
         return history.change_set(self._store.workspace(), number)

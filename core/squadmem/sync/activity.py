@@ -26,7 +26,7 @@ class Event(NamedTuple):
 
 
 def activity(workspace: Workspace) -> list[Event]:
-    records = history.records(workspace)
+    records = list(history.records(workspace))
     found = [
         Event(str(record.number), record.when, record.actor, record.title, record.number)
         for record in records

@@ -81,6 +81,12 @@ def test_an_option_named_by_its_number_keeps_its_list():
             "These",
             "Ranges",
         ),
+        (
+            "## Context\n\nOld.\n\n**Warning**: not RSpec's.\n\n## Decision\n\nWrite request specs.",
+            "Write",
+            "RSpec",
+        ),
+        ("A drill is needed, and §8 records it.\n\n## 8. Drill\n\nStill pending.", "records it", "pending"),
         ("## Decisão\n\nUsar MongoDB.\n\n## Notas\n\nSubstituída pela ADR 9.", "MongoDB", "ADR 9"),
         (
             "Fail over so:\n\n1. Promote.\n   ```\n   run\n   ```\n\n**Warning:** fence first.",
@@ -103,9 +109,23 @@ def test_a_status_in_the_header_and_a_correction_join_the_authors_summary():
 
 
 def test_a_long_page_with_no_stated_point_keeps_its_title_and_headings():
-    assert forms(f"# Runbook\n\n## Start\n\nRun it.{FILLER}")[1] == "# Runbook\n\n§ Start · § Details"
+    body = f"# Runbook\n\n## Start\n\nRun it.\n\n## Stop\n\nKill it.\n\n## Logs\n\nRead them.{FILLER}"
+    assert forms(body)[1] == "# Runbook\n\n§ Start · § Stop · § Logs · § Details"
 
 
-@pytest.mark.parametrize("body", ["Already short.", "The job reads one file.\n\n" * 40 + "Or it did."])
+def test_a_description_is_not_cut_at_a_hash():
+    assert (
+        forms(f"---\ndescription: Tidy up (PR #44 review)\n---\n{LONG_NOTE}")[1] == "Tidy up (PR #44 review)"
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Already short.",
+        f"# Links:\n\n# Topics:\n\nOne.{FILLER}",
+        "The job reads one file.\n\n" * 40 + "Or it did.",
+    ],
+)
 def test_with_no_safe_form_a_note_stays_whole(body):
     assert forms(body) == (body, body)

@@ -34,11 +34,11 @@ _NAMES = {
     r"|referenc|links$|see-also|veja-tambem|related|relacionad|sources?$|fontes?$|table-of-contents|indice$"
     r"|dat[ae]$|authors?$|autor(es)?$|deciders|decisores|decision-(makers|date)|by$|supersedes|substitui$"
     r"|tags$|up$|technical-story",
-    Role.ABSTRACT: r"summary$|resumo$|tl-?dr|abstract$",
+    Role.ABSTRACT: r"summary$|resumo($|-da-nota|-executivo)|executive-summary|tl-?dr|abstract$",
     Role.FACT: r"(the-|a-)?decis(ion|ao)|decisions$|decisoes$|facts?$|fato$"
     r"|(a-)?regra$|(the-)?rule$|conclus|outcome$",
     Role.REASON: r"why$|por-?que$|reason|motivo|raz(ao|oes)|rationale|justific|how-to-apply|como-aplicar",
-    Role.WARNING: r"warning|caution|caveat|danger|important|aviso|atencao|cuidado|perigo",
+    Role.WARNING: r"(warning|caution|caveat|danger|importante?|aviso|atencao|cuidado|perigo)s?$",
 }
 _LABEL = re.compile(
     r"(?:> ?)?(?:[-*] )?(?:\[!(\w+)\]|(?:\W ?)?[*_]{1,2}([^*\n]{1,60}?)(?::[*_]+|[*_]+ ?[:(—–]|\?[*_]+|\*\*$)"
@@ -120,9 +120,17 @@ def _role(headings: tuple[str, ...], text: str) -> Role:
         return Role.STATUS if named[-1] is Role.STATUS else Role.CORRECTION
     if _TAKES_BACK.search(fold(text)) or (text.startswith(">") and not headings and Role.ASIDE not in named):
         return Role.CORRECTION
+    if named and named[-1] is Role.WARNING:
+        return Role.WARNING
     if named and named[0] in (Role.ASIDE, Role.CONTEXT) and _role_named(headings[0] if headings else ""):
         return Role.FACT if named[0] is Role.CONTEXT and named[-1] is Role.FACT else named[0]
     return named[-1] if named else Role.OTHER
+
+
+def _is_a_title(heading: str) -> bool:
+    """Some templates give every section a top-level heading, such as "# Context" or "# Summary:"."""
+    is_a_section = heading.endswith(":") or (" " not in heading[2:].strip() and _role_named(heading))
+    return heading.startswith("# ") and not is_a_section
 
 
 @lru_cache(maxsize=1)  # A summary and a one-liner are usually asked for together.
@@ -132,7 +140,7 @@ def outline(body: str) -> Outline:
     before = ""  # The last block of the present section.
     for block in _blocks(body):
         if marks := re.match(r"(#{1,6}) ", block):
-            if len(marks[1]) == 1 and not (title or groups or headings):
+            if not (title or groups or headings) and _is_a_title(block):
                 title = block
             else:
                 headings = [above for above in headings if above.index(" ") < len(marks[1])] + [block]

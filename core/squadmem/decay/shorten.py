@@ -13,7 +13,7 @@ from squadmem.markdown.note import Gist
 from squadmem.text import fold, one_line
 
 _BRIEF = 600  # Characters that are kept whole sooner than picked from.
-_MOST_SECTIONS = 8
+_FEWEST_SECTIONS, _MOST_SECTIONS = 4, 8
 _WORTH_IT = 0.9  # Of the longer form, that a shorter one may fill.
 _IN_FORCE = r"[\W\d]*(?:status\W+)?(?:accepted|approved|active|adopted|aceit[ao]|aprovad[ao]|ativ[ao])[\W\d]*"
 _CONDITION = (
@@ -25,6 +25,7 @@ _POINTS_BACK = (
     r"|\b(?:first|second|third|last|primeira|segunda|terceira|ultima) (?:op[tc]|one|alternativ|approach)"
     r"|\bthe (?:latter|former)\b|\b(?:options?|list\w*|opcoes) (?:above|acima)|\bsee below"
 )
+_POINTS_AHEAD = r"§|\b(?:section|secao|step|passo) \d"
 _OPTIONS = r"option|opcao|opcoes|alternativ"
 _BOLD_SENTENCE = r"\*\*([^*\n]{20,300}(?:[.!]\*\*|\*\*[.!]))(?=\s|$)"
 
@@ -57,10 +58,12 @@ def oneliner(body: str, gist: Gist) -> str:
         kept = {n: passage.text for n, passage in said.items()} or _reason(note)
         return _shorter(_render(note, gist, kept), longer) if kept or gist.title else longer
     opening = {n: passage.text for n, passage in said.items() if not passage.headings}
-    if sum(map(len, opening.values())) > _BRIEF:
+    lead = fold(" ".join(opening.values()))
+    if len(lead) > _BRIEF or re.search(_POINTS_AHEAD, lead):
         opening = {}
     sections = _sections(note)
-    if not (opening or sections):  # A title names a problem more often than its answer.
+    # A title names a problem more often than its answer, and a few headings may be only a template's.
+    if not opening and not (gist.title and note.title and sections.count("§") >= _FEWEST_SECTIONS):
         return longer
     return _shorter(_render(note, gist, opening, closing=sections), longer)
 
@@ -117,18 +120,14 @@ def _sections(note: Outline) -> str:
     return f"{chains[0][0].strip('# :')}: {listed}" if depth else listed
 
 
-def _governs(passage: Passage, kept_sections: set[tuple[str, ...]]) -> bool:
+def _governs(passage: Passage, keeps_text: bool) -> bool:
     """Whether it must stay, whatever else goes."""
     if passage.role is Role.STATUS:
         return not re.fullmatch(_IN_FORCE, re.sub(r"\bdat[ae]\b", "", fold(passage.text)))
-    if passage.role is Role.WARNING:
-        return (
-            not passage.headings
-            or passage.headings in kept_sections
-            or passage.headings[:-1] in kept_sections
-        )
+    of_one_option = re.search(_OPTIONS, fold(" ".join(passage.headings)))
+    if passage.role is Role.WARNING:  # With only headings kept, there is nothing to warn of.
+        return not of_one_option and (keeps_text or not passage.headings)
     if passage.role in (Role.CONTEXT, Role.REASON):
-        of_one_option = re.search(_OPTIONS, fold(" ".join(passage.headings)))
         return len(passage.text) <= _BRIEF // 3 and not of_one_option and _sets_a_condition(passage.text)
     return passage.role is Role.CORRECTION
 
@@ -150,10 +149,14 @@ def _pointed_at(note: Outline, kept: dict[int, str]) -> dict[int, str]:
 
 
 def _corrected(note: Outline) -> dict[int, str]:
-    """What stands on either side of a correction. Without it, "this is wrong" would point elsewhere."""
+    """What stands on either side of a correction. Without it, "this is wrong" would point elsewhere.
+
+    A remark under a status is one too.
+    """
     beside: dict[int, str] = {}
     for n, (one, other) in enumerate(itertools.pairwise(note.passages)):
-        if one.headings == other.headings and Role.CORRECTION in (one.role, other.role):
+        is_one_status = one.role is other.role is Role.STATUS
+        if one.headings == other.headings and (is_one_status or Role.CORRECTION in (one.role, other.role)):
             beside |= {n: one.text, n + 1: other.text}
     return beside
 
@@ -167,8 +170,8 @@ def _place(passage: Passage) -> int:
 
 def _render(note: Outline, gist: Gist, kept: dict[int, str], opening: str = "", closing: str = "") -> str:
     """The kept passages and all that governs them, each under its headings."""
-    sections = {(), *(note.passages[n].headings for n in kept)}
-    governing = {n: passage.text for n, passage in enumerate(note.passages) if _governs(passage, sections)}
+    keeps_text = bool(kept or opening)
+    governing = {n: passage.text for n, passage in enumerate(note.passages) if _governs(passage, keeps_text)}
     chosen = kept | _pointed_at(note, kept) | _corrected(note) | governing
     in_force = not gist.status or re.fullmatch(_IN_FORCE, fold(gist.status))
     parts = [note.title, "" if in_force else f"**Status:** {gist.status}", blocks.escape(one_line(opening))]

@@ -63,7 +63,14 @@ def read(text: str) -> Header:
     nested = loaded.get("metadata")
     if isinstance(nested, dict):
         loaded = nested | loaded
-    return Header({str(key).lower(): _flat(value) for key, value in loaded.items()}, found.body_start)
+    values = {str(key).lower(): _flat(value) for key, value in loaded.items()}
+    return Header(values | _cut_at_a_hash(keys, values), found.body_start)
+
+
+def _cut_at_a_hash(keys: str, values: Mapping[str, str]) -> dict[str, str]:
+    """To YAML, `title: Fix #12` ends in a comment. In a sentence, people mean the whole line."""
+    lines = re.findall(r"(?m)^(title|name|summary|description): +(.*? #\S.*)", keys) if " #" in keys else []
+    return {key: line.strip() for key, line in lines if line.startswith(f"{values.get(key)} #")}
 
 
 def _why_none(text: str) -> str:

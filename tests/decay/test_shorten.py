@@ -87,6 +87,9 @@ def test_an_option_named_by_its_number_keeps_its_list():
             "RSpec",
         ),
         ("A drill is needed, and §8 records it.\n\n## 8. Drill\n\nStill pending.", "records it", "pending"),
+        ("| Status | Rejected |\n|---|---|\n\n## Decision\n\nUse GraphQL.", "GraphQL", "Rejected"),
+        ("## Decision\n\nUse Kafka.\n\n## Six months on\n\nWe gave it up.", "Kafka", "gave it up"),
+        ("## Rule\n\n**Retry every failed request.** A charge is the odd one out.", "Retry", "charge"),
         ("## Decisão\n\nUsar MongoDB.\n\n## Notas\n\nSubstituída pela ADR 9.", "MongoDB", "ADR 9"),
         (
             "Fail over so:\n\n1. Promote.\n   ```\n   run\n   ```\n\n**Warning:** fence first.",
@@ -123,7 +126,7 @@ def test_a_description_is_not_cut_at_a_hash():
     "body",
     [
         "Already short.",
-        f"# Links:\n\n# Topics:\n\nOne.{FILLER}",
+        f"# Links:\n\n# Topics:\n\nOne.{FILLER}Two.",
         "The job reads one file.\n\n" * 40 + "Or it did.",
     ],
 )

@@ -61,3 +61,9 @@ def test_a_header_in_the_text_joins_the_notes_own(space, kind):
 def test_a_stamper_line_that_claude_code_would_not_load_is_pointed_out(space, index, past):
     space.write("stamper/memory/MEMORY.md", index)
     assert ("Claude Code loads" in space.run("add", "stamper", "Short answers").err) == past
+
+
+def test_a_stamper_notes_own_header_gives_its_type_and_keeps_its_description(space):
+    text = "---\ntype: feedback\ndescription: Inner\n---\nBe brief"
+    space.ok("add", "stamper", "Short", "-", "--summary", "Outer", stdin=text)
+    assert all(word in space.read("stamper/memory/feedback_short.md") for word in ("Inner", "Outer"))

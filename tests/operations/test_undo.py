@@ -75,3 +75,13 @@ def test_undoing_an_earlier_close_keeps_the_status_that_it_had_replaced(space):
     space.ok("undo", 3)
     assert "Wrote S" not in space.titles()
     assert [hit["kind"] for hit in space.json("lookup", "zebra")] == ["journal"]
+
+
+def test_two_closes_undone_out_of_order_both_stay_undone(space):
+    space.close("web", status="First")
+    for session in "AB":
+        space.ok("close", "web", "--status", f"By {session}", "--session", session)
+    for session in "AB":
+        space.ok("undo", "--session", session)
+    assert space.json("tree")[1]["status"] == "First"
+    assert "First" in space.read("times/shop/STATE.md")

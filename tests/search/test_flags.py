@@ -5,6 +5,7 @@ GOTCHAS = {
     "docker compose down -v wipes the database": "The volume has no backup.",
     "Pruning is slow": "So is `find . -name cache -delete`, and git push --force -u origin.",
     "Verbose logs": "Pass -v to grep. Postgres wipes nothing.",
+    "Applying": "terraform apply with auto-approve is rash, as is go test with race on.",
     "A table is missing": 'ERROR: relation "orders" does not exist',
 }
 
@@ -23,6 +24,8 @@ def commands(space):
         ("is it safe to run docker compose down -v here?", "docker"),
         ("docker compose -f a.yml down -v", "docker"),
         ("find /tmp -name cache -delete", "Pruning"),
+        ("terraform apply -auto-approve", "Applying"),
+        ("go test -race ./...", "Applying"),
         ("git push --force -origin", "Pruning"),
         ('ERROR: relation "users" does not exist', "A table"),
     ],

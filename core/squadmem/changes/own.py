@@ -1,5 +1,6 @@
 """Which change a bare `undo` or `redo` means: the caller's own, and never another's."""
 
+import itertools
 from collections.abc import Iterator
 
 from squadmem.changes import history
@@ -44,6 +45,13 @@ def to_undo(workspace: Workspace, who: Who) -> int:
         f"No change of your own is left to undo. The latest by others: {others}. "
         "Name one, as in `squadmem undo N`."
     )
+
+
+def undone_since(workspace: Workspace, number: int) -> list[int]:
+    """The changes before this one that have been taken back after it, newest first."""
+    later = itertools.takewhile(lambda record: record.number > number, _standing(workspace))
+    undone = (record.undoes for record in later if record.title.startswith("Undo: "))
+    return sorted((earlier for earlier in undone if earlier and earlier < number), reverse=True)
 
 
 def to_redo(workspace: Workspace, who: Who) -> int:

@@ -27,10 +27,15 @@ _SURE_NAME = (
     r"pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|senha|segredo|secret(?:[_ -]?key(?:_base)?)?"
     r"|(?:api|access|account|private|signing|encryption|master|auth)[_ -]?key|chave (?:de|da) api"
 )
-_LIKELY_NAME = r"token|credentials?|(?<![a-z])(?:auth|sig)|(?<!public)(?<!publishable)(?-i:_KEY)"
+_LIKELY_NAME = (
+    r"(?<!page_)(?<!page)token|credentials?|(?<![a-z])(?:auth|sig)|(?<!public)(?<!publishable)(?-i:_KEY)"
+)
 _NAMED = rf"(?i)(?:({_SURE_NAME})|{_LIKELY_NAME}){_IS}{_VALUE}"
 _PLACED = (
-    rf"(?i)(?:bearer|authorization:\W*(?:basic|token)|--(?:password|token|secret|api-key))[ \t]+{_VALUE}"
+    r"(?i)(?:(?:bearer|authorization:\W*(?:basic|token)|--(?:token|secret|api-key)|(?<![=,])password|senha)[ \t]+"
+    r"|(?:password|senha|secret|api key) (?:for|of|to|d[aoe]|para) [^\n:=]{1,40}[:=][ \t]*"
+    r"|<(?:password|secret|token|api_?key)>(?=[^<\s]+<)|[?&]key="
+    r"|(?:mysql\w*|sshpass|login|redis-cli)\b[^\n]{0,80}? -[pa] ?)" + _VALUE
 )
 _IN_URL = (
     r"""(?:://|curl [^\n]{0,200}?(?:-u|--user) ['"]?)"""
@@ -61,7 +66,7 @@ def find(text: str) -> Iterator[Found]:
         yield from _of_a_known_form(text)
     if "://" in text or "curl " in text:
         yield from _in_urls(text)
-    if re.search(r"(?i)pass|pwd|se[cgn]|key|chave|token|cred|auth|sig|bearer", text):
+    if re.search(r"(?i)pass|pwd|se[cgn]|key|chave|token|cred|auth|sig|bearer| -[pa]", text):
         yield from _in_a_secrets_place(text)
 
 
@@ -106,7 +111,7 @@ def _in_a_secrets_place(text: str) -> Iterator[Found]:
     named = ((match, bool(match[1]), match[2]) for match in re.finditer(_NAMED, text))
     placed = ((match, True, match[1]) for match in re.finditer(_PLACED, text))
     for match, sure, said in (*named, *placed):
-        value = re.sub(r"(?<!\.\.)\.$", "", re.split(r"[&;,](?=\w+=)", said)[0].rstrip(",;)*_|"))
+        value = re.sub(r"(?<!\.\.)\.$", "", re.split(r"[&;,](?=\w+=)|</", said)[0].rstrip(",;)*_|"))
         if len(value) < (8 if sure else 16) or re.search(_PLACEHOLDER, value) or re.search(_REFERENCE, value):
             continue
         if (

@@ -15,6 +15,7 @@ class Role(enum.Enum):
     ABSTRACT = enum.auto()
     FACT = enum.auto()
     REASON = enum.auto()
+    CONSEQUENCE = enum.auto()
     CONTEXT = enum.auto()  # It leads up to a decision. With none, it may be the point.
     ASIDE = enum.auto()
     WARNING = enum.auto()
@@ -25,8 +26,8 @@ class Role(enum.Enum):
 # How the slug of a heading or a label begins. The first that fits counts.
 _NAMES = {
     Role.STATUS: r"(adr-|decision-)?status($|-\d)|situacao$|estado$|superseded|deprecated|obsolet|substituid",
-    Role.CORRECTION: r"(update[ds]?|edit(ed)?|atualiza(c\w+|do)|revis\w+)($|-(\w+-)?\d)|correct(ion|ed)"
-    r"|correcao$|corrigido|errat|amend|emenda|addend|adendo|reality|realidade|exception|excec"
+    Role.CORRECTION: r"(update[ds]?|edit(ed)?|atualiza(c\w+|do))($|-(\w+-)?\d)|revis(ion|ed|ited|ao|ado)"
+    r"|correct(ion|ed)|correcao$|corrigido|errat|amend|emenda|addend|adendo|reality|realidade|exception|excec"
     r"|(\w+-){0,3}(19|20)\d\d($|-)",
     Role.CONTEXT: r"context|background|problem|motivat|motivac|decision-drivers|drivers"
     r"|(considered-)?options?|opcao|opcoes|pros-and-cons",
@@ -38,6 +39,7 @@ _NAMES = {
     Role.FACT: r"(the-|a-)?decis(ion|ao)|decisions$|decisoes$|facts?$|fato$"
     r"|(a-)?regra$|(the-)?rule$|conclus|outcome$",
     Role.REASON: r"why$|por-?que$|reason|motivo|raz(ao|oes)|rationale|justific|how-to-apply|como-aplicar",
+    Role.CONSEQUENCE: r"((positive|negative)-)?consequenc|implica(tions|coes)|trade-?offs",
     Role.WARNING: r"(warning|caution|caveat|danger|importante?|aviso|atencao|cuidado|perigo)s?$",
 }
 _LABEL = re.compile(
@@ -116,6 +118,8 @@ def _continues(before: str, block: str) -> bool:
 def _role(headings: tuple[str, ...], text: str) -> Role:
     """A label outranks a heading, and an inner heading an outer one, except within what is set aside."""
     named = [role for name in (*headings, _label(text)) if (role := _role_named(name))]
+    if re.search(r"\|\W*(?:status|situacao)\W*\|", fold(text)) and not headings:
+        return Role.STATUS
     if {Role.STATUS, Role.CORRECTION}.intersection(named):
         return Role.STATUS if named[-1] is Role.STATUS else Role.CORRECTION
     if _TAKES_BACK.search(fold(text)) or (text.startswith(">") and not headings and Role.ASIDE not in named):

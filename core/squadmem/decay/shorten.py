@@ -6,6 +6,7 @@ no short form is sure, the note keeps its title and headings, or stays as long a
 
 import itertools
 import re
+from collections import defaultdict
 
 from squadmem.decay.outline import Outline, Passage, Role, outline
 from squadmem.markdown import blocks
@@ -27,6 +28,7 @@ _POINTS_BACK = (
 )
 _POINTS_AHEAD = r"§|\b(?:section|secao|step|passo) \d"
 _OPTIONS = r"option|opcao|opcoes|alternativ"
+_SPELLS_OUT = r"(?:this|it|that|isso|isto) (?:applies to|includes|covers|vale para|inclui|abrange)[^.\n]*:\n"
 _BOLD_SENTENCE = r"\*\*([^*\n]{20,300}(?:[.!]\*\*|\*\*[.!]))(?=\s|$)"
 
 
@@ -48,28 +50,48 @@ def summary(body: str, gist: Gist) -> str:
 def oneliner(body: str, gist: Gist) -> str:
     """The author's own summary, else the decision, else the opening, else the title and its sections."""
     note, longer = outline(body), summary(body, gist)
+    short: str | None
     if gist.abstract:
-        return _shorter(_render(note, gist, {}, gist.abstract), longer)
-    kept = _stated(note, Role.FACT) or _stated(note, Role.ABSTRACT)
-    if kept:
-        return _shorter(_render(note, gist, kept), longer)
-    said = {n: p for n, p in enumerate(note.passages) if p.role in (Role.OTHER, Role.CONTEXT, Role.WARNING)}
-    if _size(*said.values()) <= _BRIEF:  # Too little to pick from: any part of it may govern the rest.
-        kept = {n: passage.text for n, passage in said.items()} or _reason(note)
-        return _shorter(_render(note, gist, kept), longer) if kept or gist.title else longer
-    opening = {n: passage.text for n, passage in said.items() if not passage.headings}
-    lead = fold(" ".join(opening.values()))
-    if len(lead) > _BRIEF or re.search(_POINTS_AHEAD, lead):
+        short = _render(note, gist, {}, gist.abstract)
+    elif stated := _stated(note, Role.FACT) or _stated(note, Role.ABSTRACT):
+        short = _render(note, gist, stated | _unrecognised(note, min(stated)))
+    else:
+        short = _with_no_stated_point(note, gist)
+    return longer if short is None else _shorter(short, longer)
+
+
+def _with_no_stated_point(note: Outline, gist: Gist) -> str | None:
+    said = _having(note, Role.OTHER, Role.CONTEXT, Role.CONSEQUENCE, Role.WARNING)
+    if _size(said) <= _BRIEF:  # Too little to pick from: any part of it may govern the rest.
+        reasons = _having(note, Role.REASON)  # Alone in an entry whose title is the decision.
+        kept = said or (reasons if _size(reasons) <= _BRIEF // 3 else {})
+        return _render(note, gist, kept) if kept or gist.title else None
+    opening = {n: text for n, text in said.items() if not note.passages[n].headings}
+    if _size(opening) > _BRIEF or re.search(_POINTS_AHEAD, fold(" ".join(opening.values()))):
         opening = {}
     sections = _sections(note)
     # A title names a problem more often than its answer, and a few headings may be only a template's.
-    if not opening and not (gist.title and note.title and sections.count("§") >= _FEWEST_SECTIONS):
-        return longer
-    return _shorter(_render(note, gist, opening, closing=sections), longer)
+    if opening or (note.title and sections.count("§") >= _FEWEST_SECTIONS):
+        return _render(note, gist, opening, closing=sections)
+    return None
 
 
-def _size(*passages: Passage) -> int:
-    return sum(len(passage.text) for passage in passages)
+def _having(note: Outline, *roles: Role) -> dict[int, str]:
+    """The text of each passage in one of these roles, by its number."""
+    return {n: passage.text for n, passage in enumerate(note.passages) if passage.role in roles}
+
+
+def _unrecognised(note: Outline, point: int) -> dict[int, str]:
+    """Short text before any heading, and short sections after the point. Either may take the point back."""
+    sections = defaultdict[tuple[str, ...], dict[int, str]](dict)
+    for n, text in _having(note, Role.OTHER).items():
+        if n > point or not note.passages[n].headings:
+            sections[note.passages[n].headings[:1]][n] = text
+    return {n: text for texts in sections.values() if _size(texts) <= _BRIEF for n, text in texts.items()}
+
+
+def _size(texts: dict[int, str]) -> int:
+    return sum(map(len, texts.values()))
 
 
 def _shorter(short: str, longer: str) -> str:
@@ -78,35 +100,26 @@ def _shorter(short: str, longer: str) -> str:
 
 def _stated(note: Outline, role: Role) -> dict[int, str]:
     """What is labelled as the point: all of it if that is little, else the start of each of its sections."""
-    found = {n: passage for n, passage in enumerate(note.passages) if passage.role is role}
+    found = _having(note, role)
     if len(found) == 1 and (sentence := _earned_sentence(*found.values())):
         return dict.fromkeys(found, sentence)
-    if _size(*found.values()) <= _BRIEF:
-        return {n: passage.text for n, passage in found.items()}
-    firsts = (next(numbers) for _, numbers in itertools.groupby(found, key=lambda n: found[n].headings))
-    return {
-        n: found[n].text for n in firsts if not re.search("(?i)ex[ae]mpl", "".join(found[n].headings[1:]))
-    }
+    if _size(found) <= _BRIEF:
+        return found
+    starts = {}
+    for headings, numbers in itertools.groupby(found, key=lambda n: note.passages[n].headings):
+        if not re.search("(?i)ex[ae]mpl", "".join(headings[1:])):
+            first = next(numbers)
+            starts[first] = found[first]
+    return starts
 
 
-def _earned_sentence(passage: Passage) -> str:
-    """A sentence stands alone only if its author set it in bold, and what follows sets no condition."""
-    bold = re.match(_BOLD_SENTENCE, passage.text)
-    return (
-        bold[0] if bold and not _sets_a_condition(passage.text[bold.end() :], " but | however| mas ") else ""
-    )
-
-
-def _sets_a_condition(text: str, *others: str) -> bool:
-    return bool(re.search("|".join([_CONDITION, *others]), fold(f" {text}")))
-
-
-def _reason(note: Outline) -> dict[int, str]:
-    """For an entry whose title is the decision, and whose text is the reason."""
-    reasons = {n: passage for n, passage in enumerate(note.passages) if passage.role is Role.REASON}
-    return (
-        {n: passage.text for n, passage in reasons.items()} if _size(*reasons.values()) <= _BRIEF // 3 else {}
-    )
+def _earned_sentence(text: str) -> str:
+    """A sentence stands alone only if its author set it in bold, and what follows only spells it out."""
+    bold = re.match(_BOLD_SENTENCE, text)
+    if not bold:
+        return ""
+    rest = fold(text[bold.end() :]).strip()
+    return bold[0] if re.match(_SPELLS_OUT, rest) and not re.search(_CONDITION, rest) else ""
 
 
 def _sections(note: Outline) -> str:
@@ -128,7 +141,8 @@ def _governs(passage: Passage, keeps_text: bool) -> bool:
     if passage.role is Role.WARNING:  # With only headings kept, there is nothing to warn of.
         return not of_one_option and (keeps_text or not passage.headings)
     if passage.role in (Role.CONTEXT, Role.REASON):
-        return len(passage.text) <= _BRIEF // 3 and not of_one_option and _sets_a_condition(passage.text)
+        is_short = len(passage.text) <= _BRIEF // 3
+        return is_short and not of_one_option and bool(re.search(_CONDITION, fold(passage.text)))
     return passage.role is Role.CORRECTION
 
 

@@ -42,7 +42,7 @@ class Add(NamedTuple):
         if self.kind == "note":
             add_note(planning, self.category.strip() or "facts", note, self.tags)
         elif self.kind == "stamper":
-            add_stamper_note(planning, self.category.strip() or "session", note)
+            add_stamper_note(planning, self.category.strip(), note)
         else:
             squad = planning.ids.squad(self.squad)
             add_entry(planning, squad, self.kind, self.title, self.text, self.supersedes)

@@ -1,5 +1,6 @@
 """Undo: a new change set that removes what an earlier one did, and keeps what others did since."""
 
+import contextlib
 from typing import NamedTuple
 
 from squadmem.changes import history, own
@@ -25,6 +26,7 @@ class Undo(NamedTuple):
             # Unless L1 goes back as it was, it is worked out afresh, and the text moved out of it stays.
             if untouched or not (kind_of(edit.path) == "l1" or BY_HAND in edit.path):
                 _take_back(planning, number, edit, like=edit.like or copies.get(edit.path, ""))
+        _keep_undone(planning, number, {edit.path for edit in change.edits if kind_of(edit.path) == "state"})
         _refuse_if_in_use(planning, number)
         if not untouched and all(map(is_recomputed, planning.changed())):
             raise SquadmemError(
@@ -51,6 +53,15 @@ def _take_back(planning: Planning, number: int, edit: Edit, like: str) -> None:
     for key in stayed:
         part = key.lstrip("#").replace("_", " ")
         planning.notices.append(f"In {edit.path}, {part} was changed again since, and stays.")
+
+
+def _keep_undone(planning: Planning, number: int, states: set[str]) -> None:
+    """A STATE must not go back to what an earlier change wrote, if that one has been undone meanwhile."""
+    for earlier in own.undone_since(planning.workspace, number) if states else ():
+        with contextlib.suppress(SquadmemError):  # The history may have dropped it.
+            for edit in history.change_set(planning.workspace, earlier).edits:
+                if edit.path in states:
+                    planning.put(edit.path, reverted(edit, planning.read_bytes(edit.path))[0])
 
 
 def _keep_what_did_not_return(planning: Planning, edit: Edit) -> None:

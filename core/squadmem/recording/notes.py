@@ -25,22 +25,23 @@ def add_note(planning: Planning, category: str, note: NewNote, tags: Sequence[st
     all_tags = (
         tag.strip() for tag in (*given.get("tags", "").split(","), *(one_line(typed(tag)) for tag in tags))
     )
-    values = {"title": title} | _created(planning, given) | _other_title(given, title)
+    values = {"title": title} | _created(planning, given)
     if tags:
         values["tags"] = ", ".join(dict.fromkeys(filter(None, all_tags)))
     if summary := one_line(typed(note.summary)):
         values["summary"] = summary
-    _add_file(planning, f"{KNOWLEDGE}/{folder}/{_file_name(title)}.md", header.update(head, values), body)
+    _add_file(planning, f"{KNOWLEDGE}/{folder}/{_file_name(title)}.md", _merged(head, given, values), body)
 
 
 def add_stamper_note(planning: Planning, kind: str, note: NewNote) -> None:
     """Plan the note and its line in MEMORY.md."""
+    head, given, title, body = _parts(note)
+    kind = kind or given.get("type") or "session"
     if kind not in STAMPER_TYPES:
         raise SquadmemError(f"A Stamper note's type is one of {', '.join(STAMPER_TYPES)}, not {kind!r}.")
-    head, given, title, body = _parts(note)
     description = one_line(typed(note.summary) or given.get("description", "")) or clip(body or title, 100)
     values = {"name": title, "description": description, "type": kind}
-    head = header.update(head, values | _created(planning, given) | _other_title(given, title))
+    head = _merged(head, given, values | _created(planning, given))
     prefix = f"session_{planning.today}" if kind == "session" else kind
     path = _add_file(planning, f"{STAMPER}/{prefix}_{_file_name(title).replace('-', '_')}.md", head, body)
     if path:
@@ -78,9 +79,15 @@ def _created(planning: Planning, given: Mapping[str, str]) -> dict[str, str]:
     return {} if given.get("created") or given.get("date") else {"created": planning.today.isoformat()}
 
 
-def _other_title(given: Mapping[str, str], title: str) -> dict[str, str]:
-    other = given.get("title") or given.get("name") or title
-    return {} if other == title else {"also_titled": other}
+def _merged(head: str, given: Mapping[str, str], values: Mapping[str, str]) -> str:
+    """One header. Where the text's own gave another title or summary, that stays under another key."""
+    keys = ("title", "name", "summary", "description")
+    differing = {
+        f"also_{key}": given[key]
+        for key in keys
+        if key in values and given.get(key, "") not in ("", values[key])
+    }
+    return header.update(head, {**values, **differing})
 
 
 def _file_name(title: str) -> str:

@@ -7,11 +7,20 @@ import sqlite3
 from squadmem.search import words
 from squadmem.search.query import Query
 
+_PROGRAMS = frozenset(
+    """apt cargo chmod chown cp curl docker ffmpeg find gcc git go grep java kubectl ln ls make mkdir mv mvn
+    mysql netstat npm openssl ps psql python rm rsync scp sed ssh sudo tar terraform wget xargs""".split()
+)
+
 
 def with_exclusions(db: sqlite3.Connection, query: Query) -> Query:
     """One flag makes the whole query a command, in which every dash is text."""
-    if not query.dashed or _is_a_command(db, query):
+    if not query.dashed:
         return query
+    if _is_a_command(db, query):
+        wordy = [chunk[1:] for chunk in query.dashed if len(chunk) > 4 and chunk[1:].isalpha()]
+        doubts = (f'-{word} counts as a flag. To exclude it, write -"{word}".' for word in wordy[:1])
+        return query._replace(doubts=(*query.doubts, *doubts))
     return query._replace(
         chunks=tuple(chunk for chunk in query.chunks if chunk not in query.dashed),
         excluded=(*query.excluded, *(chunk[1:] for chunk in query.dashed)),
@@ -22,8 +31,17 @@ def with_exclusions(db: sqlite3.Connection, query: Query) -> Query:
 def _is_a_command(db: sqlite3.Connection, query: Query) -> bool:
     if any(re.match(r"--\w|-[^\W\d][\w.-]*[=:]", chunk) for chunk in query.chunks):
         return True
+    if query.chunks[0] in _PROGRAMS and _has_a_commands_shape(query):
+        return True
     pairs = itertools.pairwise(("", *query.chunks))
     return any(_is_a_flag(db, before, chunk) for before, chunk in pairs if chunk in query.dashed)
+
+
+def _has_a_commands_shape(query: Query) -> bool:
+    """People put what they exclude last, and as plain words. A command's arguments follow its flags."""
+    first = query.chunks.index(query.dashed[0])
+    has_arguments = any(chunk not in query.dashed for chunk in query.chunks[first:])
+    return has_arguments or any(re.search(r"^\.|[/*|]|^-\w+-", chunk) for chunk in query.chunks)
 
 
 def _is_a_flag(db: sqlite3.Connection, before: str, chunk: str) -> bool:

@@ -32,7 +32,8 @@ _LIKELY_NAME = (
 )
 _NAMED = rf"(?i)(?:({_SURE_NAME})|{_LIKELY_NAME}){_IS}{_VALUE}"
 _PLACED = (
-    r"(?i)(?:(?:bearer|authorization:\W*(?:basic|token)|--(?:token|secret|api-key)|(?<![=,])password|senha)[ \t]+"
+    r"(?i)(?:(?:bearer|authorization:\W*(?:basic|token)|--(?:token|secret|api-key)"
+    r"|(?<![=,])password|senha)[ \t]+"
     r"|(?:password|senha|secret|api key) (?:for|of|to|d[aoe]|para) [^\n:=]{1,40}[:=][ \t]*"
     r"|<(?:password|secret|token|api_?key)>(?=[^<\s]+<)|[?&]key="
     r"|(?:mysql\w*|sshpass|login|redis-cli)\b[^\n]{0,80}? -[pa] ?)" + _VALUE

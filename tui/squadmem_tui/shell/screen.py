@@ -42,7 +42,8 @@ class BaseScreen(Screen[Any], Listener):
             doing, done, total = progress
             remark = [(f"{doing} ", "muted"), bar(done, total, 16), (f" {100 * done // total}%", "muted")]
         where = [("squadmem", "heading"), (f" · {self.store.root.name}   ", "muted"), (self.heading, "title")]
-        self.query_one("#header", Bar).show(*where, RIGHT, *remark)
+        for header in self.query("#header").results(Bar):  # A job may end while there is none, as at exit.
+            header.show(*where, RIGHT, *remark)
 
     def on_mount(self) -> None:
         self.show_header()

@@ -90,6 +90,7 @@ def test_an_option_named_by_its_number_keeps_its_list():
         ("| Status | Rejected |\n|---|---|\n\n## Decision\n\nUse GraphQL.", "GraphQL", "Rejected"),
         ("## Decision\n\nUse Kafka.\n\n## Six months on\n\nWe gave it up.", "Kafka", "gave it up"),
         ("## Rule\n\n**Retry every failed request.** A charge is the odd one out.", "Retry", "charge"),
+        ("## Decision\n\nWe weigh these:\n\n### Option 1: cron\n\nMonthly.", "weigh these", "cron"),
         ("## Decisão\n\nUsar MongoDB.\n\n## Notas\n\nSubstituída pela ADR 9.", "MongoDB", "ADR 9"),
         (
             "Fail over so:\n\n1. Promote.\n   ```\n   run\n   ```\n\n**Warning:** fence first.",

@@ -147,8 +147,8 @@ def _governs(passage: Passage, keeps_text: bool) -> bool:
 
 
 def _pointed_at(note: Outline, kept: dict[int, str]) -> dict[int, str]:
-    """The options, where what is kept names one by its number."""
-    if not any(re.search(_POINTS_BACK, fold(text), re.MULTILINE) for text in kept.values()):
+    """The options, where what is kept names one by its number or leads into their headings."""
+    if not any(text.endswith(":") or re.search(_POINTS_BACK, fold(text), re.M) for text in kept.values()):
         return {}
     firsts = {passage.headings: passage for passage in reversed(note.passages)}
 

@@ -92,8 +92,9 @@ def _blocks(body: str) -> Iterator[str]:
         if fenced:
             yield piece
             continue
-        piece = re.sub(r"(?m)^(\w.*)\n={3,}[ \t]*$", r"# \1", piece)
-        piece = re.sub(r"(?m)(?<![^\n]\n)^(\w.{0,80})\n-{3,}[ \t]*$", r"## \1", piece)
+        if "\n===" in piece or "\n---" in piece:  # Underlined headings.
+            piece = re.sub(r"(?m)^(\w.*)\n={3,}[ \t]*$", r"# \1", piece)
+            piece = re.sub(r"(?m)(?<![^\n]\n)^(\w.{0,80})\n-{3,}[ \t]*$", r"## \1", piece)
         for run in re.split(r"(?m)^(#{1,6} .*)$|\n[^\S\n]*\n", piece):
             if run and run.strip("-*_ \t\n"):
                 run = run.strip("\n").rstrip()
@@ -118,11 +119,12 @@ def _continues(before: str, block: str) -> bool:
 def _role(headings: tuple[str, ...], text: str) -> Role:
     """A label outranks a heading, and an inner heading an outer one, except within what is set aside."""
     named = [role for name in (*headings, _label(text)) if (role := _role_named(name))]
-    if re.search(r"\|\W*(?:status|situacao)\W*\|", fold(text)) and not headings:
+    folded = fold(text)
+    if not headings and re.search(r"\|\W*(?:status|situacao)\W*\|", folded):
         return Role.STATUS
     if {Role.STATUS, Role.CORRECTION}.intersection(named):
         return Role.STATUS if named[-1] is Role.STATUS else Role.CORRECTION
-    if _TAKES_BACK.search(fold(text)) or (text.startswith(">") and not headings and Role.ASIDE not in named):
+    if _TAKES_BACK.search(folded) or (text.startswith(">") and not headings and Role.ASIDE not in named):
         return Role.CORRECTION
     if named and named[-1] is Role.WARNING:
         return Role.WARNING

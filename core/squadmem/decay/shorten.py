@@ -7,6 +7,7 @@ no short form is sure, the note keeps its title and headings, or stays as long a
 import itertools
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from squadmem.decay.outline import Outline, Passage, Role, outline
 from squadmem.markdown import blocks
@@ -38,6 +39,7 @@ def at_stage(body: str, stage: str, gist: Gist) -> str:
     return oneliner(body, gist) if stage == "oneliner" else body
 
 
+@lru_cache(maxsize=1)  # A one-liner needs it too.
 def summary(body: str, gist: Gist) -> str:
     """All but history, alternatives and references, and the context that led up to a decision."""
     note = outline(body)
@@ -148,18 +150,18 @@ def _governs(passage: Passage, keeps_text: bool) -> bool:
 
 def _pointed_at(note: Outline, kept: dict[int, str]) -> dict[int, str]:
     """The options, where what is kept names one by its number or leads into their headings."""
-    if not any(text.endswith(":") or re.search(_POINTS_BACK, fold(text), re.M) for text in kept.values()):
-        return {}
     firsts = {passage.headings: passage for passage in reversed(note.passages)}
 
     def gives_options(passage: Passage) -> bool:
         if passage is firsts[passage.headings] and re.search(_OPTIONS, fold(" ".join(passage.headings))):
             return True
-        numbered = re.search(r"(?m)^\W*(?:\d[.)]|[A-Ea-e]\)) ", passage.text)
+        numbered = re.search(r"\n\W*(?:\d[.)]|[A-Ea-e]\)) ", "\n" + passage.text)
         return bool(numbered or re.search(_POINTS_BACK, fold(passage.text[:40])))
 
-    asides = ((n, p) for n, p in enumerate(note.passages) if p.role in (Role.CONTEXT, Role.ASIDE, Role.OTHER))
-    return {n: passage.text for n, passage in asides if gives_options(passage)}
+    others = _having(note, Role.CONTEXT, Role.ASIDE, Role.OTHER)
+    options = {n: text for n, text in others.items() if n not in kept and gives_options(note.passages[n])}
+    points = (text.endswith(":") or re.search(_POINTS_BACK, fold(text), re.M) for text in kept.values())
+    return options if options and any(points) else {}
 
 
 def _corrected(note: Outline) -> dict[int, str]:

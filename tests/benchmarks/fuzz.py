@@ -12,6 +12,7 @@ with atheris.instrument_imports(include=["squadmem"]):
     from squadmem.errors import SquadmemError
     from squadmem.markdown import blocks, header, ledger, merge, progress, state
     from squadmem.markdown.document import decode
+    from squadmem.markdown.note import Gist
     from squadmem.search import query, words
     from squadmem.workspace import reader, settings
     from squadmem.workspace.layout import Role
@@ -41,7 +42,7 @@ def one_input(data):
     progress.add_decision(text, "d")
     sides = text[: len(text) // 2], text, text[len(text) // 3 :]
     merge.merge_ledger(*sides), merge.merge_state(*sides)
-    shorten.summary(text), shorten.oneliner(text), words.tokens(text), list(secrets.find(text))
+    shorten.oneliner(text, Gist()), words.tokens(text), list(secrets.find(text))
     assert len(blocks.cut(text, 40)) <= 40
     for parse in (query.parse, settings.parse):
         with contextlib.suppress(SquadmemError):

@@ -117,20 +117,25 @@ def _continues(before: str, block: str) -> bool:
 
 
 def _role(headings: tuple[str, ...], text: str) -> Role:
-    """A label outranks a heading, and an inner heading an outer one, except within what is set aside."""
     named = [role for name in (*headings, _label(text)) if (role := _role_named(name))]
     folded = fold(text)
     if not headings and re.search(r"\|\W*(?:status|situacao)\W*\|", folded):
         return Role.STATUS
     if {Role.STATUS, Role.CORRECTION}.intersection(named):
         return Role.STATUS if named[-1] is Role.STATUS else Role.CORRECTION
-    if _TAKES_BACK.search(folded) or (text.startswith(">") and not headings and Role.ASIDE not in named):
+    is_leading_callout = text.startswith(">") and not headings and Role.ASIDE not in named
+    if is_leading_callout or _TAKES_BACK.search(folded):
         return Role.CORRECTION
-    if named and named[-1] is Role.WARNING:
-        return Role.WARNING
-    if named and named[0] in (Role.ASIDE, Role.CONTEXT) and _role_named(headings[0] if headings else ""):
-        return Role.FACT if named[0] is Role.CONTEXT and named[-1] is Role.FACT else named[0]
-    return named[-1] if named else Role.OTHER
+    return _innermost(named, headings) if named else Role.OTHER
+
+
+def _innermost(named: list[Role], headings: tuple[str, ...]) -> Role:
+    """A label outranks a heading, and an inner heading an outer one, except within what is set aside."""
+    outer, inner = named[0], named[-1]
+    if inner is Role.WARNING or (outer, inner) == (Role.CONTEXT, Role.FACT):
+        return inner
+    is_set_aside = outer in (Role.ASIDE, Role.CONTEXT) and headings and _role_named(headings[0])
+    return outer if is_set_aside else inner
 
 
 def _is_a_title(heading: str) -> bool:

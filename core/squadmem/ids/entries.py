@@ -70,9 +70,6 @@ class _Sought:
         day, title = _day_and_title(entry.slug)
         return day == self.day or is_correction(self.title, title)
 
-    def untouched(self, entry: Outlined) -> bool:
-        return self.same_heading(entry) and self.same_text(entry)
-
     def retitled(self, entry: Outlined) -> bool:
         if self.day not in entry.slug:
             return False
@@ -93,10 +90,11 @@ def _searches(sought: _Sought, ledgers: Ledgers, moved: Moved) -> Iterator[tuple
     """Where to look and for what, the surest first. The whole workspace is read only if that fails."""
     in_place, by_text = sought.path in ledgers, bool(sought.fingerprint)
     # A ledger that moved with its folder most often took the reference along.
-    home = ledgers.outline(sought.path if in_place else split_id(sought.source)[0])
-    yield home, sought.untouched
+    path = sought.path if in_place else split_id(sought.source)[0]
+    yield ledgers.named(path, sought.slug), sought.same_text if by_text else sought.same_heading
+    home = ledgers.outline(path)
     yield home, sought.same_text
-    if in_place or not by_text:
+    if in_place:
         yield home, sought.same_heading
     yield ledgers.holding(sought.fingerprint), sought.same_text
     if not in_place:

@@ -115,8 +115,16 @@ class Ledgers:
         return [claim for survey in self._current().values() for claim in survey.claims]
 
     def outline(self, path: str) -> list[Outlined]:
+        return _parse_outline(path, self._outline_text(path))
+
+    def named(self, path: str, slug: str) -> list[Outlined]:
+        """The entry with this very slug, if any, without going through the ledger's others."""
+        _, found, after = f"\n{self._outline_text(path)}".partition(f"\n{slug} ")
+        return [Outlined(path, slug, after.partition("\n")[0])] if found else []
+
+    def _outline_text(self, path: str) -> str:
         name = time_of(path)
-        return _parse_outline(path, self._outlines_of(name, [path])[path]) if name and path in self else []
+        return self._outlines_of(name, [path])[path] if name and path in self else ""
 
     def holding(self, part: str) -> list[Outlined]:
         """Every entry in the workspace that has this in its slug or its fingerprint."""

@@ -75,9 +75,16 @@ def follow_squad(reader: Reader, name: str, fingerprints: Sequence[str], ledgers
     if not found and holder and (held > 1 or holder.name not in titles[holder]):
         return holder
     if not found and not fingerprints:
-        last_part = name.rpartition("/")[2]
-        found = [s for s in candidates if _ends_with(s.name, last_part) and s.name not in titles[s]]
+        found = _with_the_last_part(name, titles)
     return found[0] if len(found) == 1 else None
+
+
+def _with_the_last_part(name: str, titles: dict[Squad, set[str]]) -> list[Squad]:
+    """Without those that their titles show to have always had their present name."""
+    last_part = name.rpartition("/")[2]
+    return [
+        squad for squad in titles if _ends_with(squad.name, last_part) and squad.name not in titles[squad]
+    ]
 
 
 def _holder(

@@ -26,15 +26,16 @@ class Undo(NamedTuple):
             # Unless L1 goes back as it was, it is worked out afresh, and the text moved out of it stays.
             if untouched or not (kind_of(edit.path) == "l1" or BY_HAND in edit.path):
                 _take_back(planning, number, edit, like=edit.like or copies.get(edit.path, ""))
-        _keep_undone(planning, number, {edit.path for edit in change.edits if kind_of(edit.path) == "state"})
+        states = [edit for edit in change.edits if kind_of(edit.path) == "state"]
+        _keep_undone(planning, number, {edit.path for edit in states})
         _refuse_if_in_use(planning, number)
         if not untouched and all(map(is_recomputed, planning.changed())):
             raise SquadmemError(
                 f"Nothing is left of change {number} to undo: "
                 "it was undone already, or its text was replaced."
             )
-        for edit in change.edits:
-            if not untouched and kind_of(edit.path) == "state":
+        if not untouched:
+            for edit in states:
                 _keep_what_did_not_return(planning, edit)
         if change.title.startswith("Undo: "):
             return f"Redo: {change.title.removeprefix('Undo: ')}"

@@ -154,21 +154,17 @@ def refresh(planner: Planner, ids: Ids, times: Iterable[str]) -> None:
 def _write(planner: Planner, l1: L1) -> None:
     path, text = l1.time.path("l1"), l1.text()
     try:
-        by_hand = not is_generated(planner.read(path))
+        old = planner.read(path)
     except UnreadableError:
-        _move_by_hand(planner, path, text)
+        old = None
+    if old is None or not is_generated(old):
+        from squadmem import l1_by_hand
+
+        l1_by_hand.move(planner, path, old, text)
+    if old is None:
         planner.put(path, text.encode())
-        return
-    if by_hand:
-        _move_by_hand(planner, path, text)
-    planner.write(path, text)
-
-
-def _move_by_hand(planner: Planner, path: str, generated: str) -> None:
-    from squadmem import l1_by_hand
-
-    planner.read_bytes(path)  # A file that cannot be read at all is left alone.
-    l1_by_hand.move(planner, path, generated)
+    else:
+        planner.write(path, text)
 
 
 def recompute(planner: Planner, ids: Ids, times: Sequence[str] = ()) -> str:

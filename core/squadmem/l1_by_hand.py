@@ -4,7 +4,6 @@ import re
 import zlib
 
 from squadmem.changes.changeset import Planner
-from squadmem.errors import UnreadableError
 from squadmem.markdown import blocks
 from squadmem.workspace.layout import BY_HAND
 
@@ -16,14 +15,17 @@ _MARKERS = r"<!-- squadmem:generated |[<>|=]{7}"
 _GENERATED_SHAPES = r"- \*\*.+:\*\*|  - |## |- .* \(.+\)$"
 
 
-def move(planner: Planner, path: str, generated: str) -> None:
-    """Its name comes from its text and it has no date, so two clones that both move it agree."""
-    try:
-        text = _not_generated(planner.read(path), generated)
+def move(planner: Planner, path: str, old: str | None, generated: str) -> None:
+    """The note's name comes from its text and it has no date, so two clones that both move it agree.
+
+    `old` is None for a file that is not text, whose bytes move as they are.
+    """
+    if old is None:
+        data = planner.read_bytes(path) or b""
+    else:
+        text = _not_generated(old, generated)
         preface = _PREFACES[planner.reader.settings.language].format(path=path)
         data = f"{preface}{text}\n".encode(errors="replace") if text else b""
-    except UnreadableError:
-        data = planner.read_bytes(path) or b""
     if not data:
         return
     note = f"{path.rpartition('/')[0]}/{BY_HAND}{zlib.crc32(data):08x}.md"

@@ -104,10 +104,12 @@ def _searches(sought: _Sought, ledgers: Ledgers, moved: Moved) -> Iterator[tuple
         yield home, sought.same_heading
     yield home, sought.retitled
     yield home, sought.redated
-    if not by_text:  # With other text, an entry of that name in another ledger is another entry.
+    if by_text:  # With other text, an entry of that name in another ledger is another entry.
+        return
+    if in_place:
         yield ledgers.holding(sought.slug), sought.same_heading
-        if not in_place:
-            yield ledgers.holding(sought.day), sought.retitled
+    else:
+        yield ledgers.holding(sought.day), sought.retitled
 
 
 def follow(reference: Reference, source: str, ledgers: Ledgers, moved: Moved) -> str | None:

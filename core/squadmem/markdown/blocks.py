@@ -78,6 +78,11 @@ def pieces(text: str) -> Iterator[tuple[int, str, bool]]:
     yield at, text[at:], False
 
 
+def fence_for(text: str) -> str:
+    """A fence that nothing in the text can close."""
+    return "`" * (max(map(len, re.findall("```+", text)), default=2) + 1)
+
+
 def headings(text: str, start: int = 0) -> list[Heading]:
     found = []
     for offset, piece, fenced in pieces(text[start:]):

@@ -50,7 +50,7 @@ def trailer(departed: Sequence[Departed], language: str) -> str:
     for field, text in departed:
         label = f"- **{_LABELS[field][language]}:**"
         if re.search(r"\n\s*(?:\n|[-*+#>|`~]|\d+[.)])|^(?:#|```|~~~)", text):
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+            fence = blocks.fence_for(text)
             lines.append(f"{label}\n\n{fence}\n{text}\n{fence}\n")
         else:
             lines.append(f"{label} {one_line(text)}")

@@ -104,8 +104,7 @@ def _own_section(suite: Suite, file: critical.File, part: str) -> _Section:
 
 
 def _critical_section(file: critical.File) -> _Section:
-    longest_run = max((length for length in range(3, 11) if "`" * length in file.text), default=2)
-    return _Section(f"Critical file: {file.name}", file.text.rstrip(), fence="`" * (longest_run + 1))
+    return _Section(f"Critical file: {file.name}", file.text.rstrip(), fence=blocks.fence_for(file.text))
 
 
 def _sections(workspace: Workspace, suite: Suite) -> list[_Section]:

@@ -20,20 +20,19 @@ def with_unseen_items(
     seen, values = Seen(planning.workspace, planning.who), dict(sent)
     listed = [item for field in state.LIST_FIELDS for item in sent.get(field, ())]
     wholes = {field: value if isinstance(value, str) else "\n".join(value) for field, value in sent.items()}
-    marks = set(map(mark, listed))
+    marks, held = set(map(mark, listed)), set(map(mark, (*current.in_progress, *current.problems)))
     for field, value in sent.items():
         old = getattr(current, field)
         if field in state.LIST_FIELDS:
             omitted = [item for item in old if mark(item) not in marks]
             values[field] = (*value, *_kept(planning, seen, squad, field, omitted))
-            held = set(map(mark, (*current.in_progress, *current.problems)))
             back = [item for item in value if mark(item) not in held and seen.includes(squad, item)]
             _name(planning, field, "put back, though gone since this session saw it", back)
         elif old and mark(old) != mark(wholes[field]) and seen.is_known and not seen.includes(squad, old):
             _name(planning, field, "moved to the journal, though this session had not seen it", [old])
     if seen.is_known:
         seen.add(squad, [*listed, *wholes.values()])
-        planning.remembered[seen.file] = seen.marks
+        planning.remembered[seen.file] = seen.stored()
     return values
 
 

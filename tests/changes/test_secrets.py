@@ -16,6 +16,7 @@ KEY = "-----BEGIN OPENSSH " + "PRIVATE KEY-----\nb3BlbnNzaC1rZXktdjEAAAAABG5vbmU
         KEY,
         "AKIA" + "Q3EGRJ7ZP2LMN4VB",
         "postgres://app:" + "h7Gk2pQ@db/app",
+        "DB_PASSWORD=" + "HarbourLight2024!",
         "redis://:" + "hunter2@cache",
     ],
 )

@@ -87,6 +87,14 @@ def test_a_plan_does_not_go_with_one_refiled_entry(space, moved):
     assert briefs_with_the_plan(space) == (["store", "store/web"] if moved else [])
 
 
+def test_a_plan_stays_with_its_squad_when_a_new_one_takes_the_old_name(space):
+    space.ok("add", "gotcha", "Slow", "The first load.", "--squad", "web")
+    space.ok("plan", "new", "p", "--squad", "web")
+    space.move("times/shop/web", "times/shop/site")
+    space.ok("new", "shop/web")
+    assert briefs_with_the_plan(space) == ["shop", "shop/site"]
+
+
 def test_a_plan_given_to_another_squad_by_hand_stays_there(space):
     space.ok("add", "gotcha", "Slow", "The first load.", "--squad", "web")
     space.ok("plan", "new", "p", "--squad", "web")

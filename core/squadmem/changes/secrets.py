@@ -38,6 +38,10 @@ _PLACED = (
     r"|<(?:password|secret|token|api_?key)>(?=[^<\s]+<)|[?&]key="
     r"|(?:mysql\w*|sshpass|login|redis-cli)\b[^\n]{0,80}? -[pa] ?)" + _VALUE
 )
+# A password as people make one up: a capitalised word or two, a number, perhaps a symbol.
+_CHOSEN = (
+    rf"(?i:passw(?:or)?d|senha){_IS}[\"'`]?((?:[A-Z][a-z]{{2,}}){{1,3}}[@#!_.-]?\d{{2,}}[!@#$%&*]*)(?![\w-])"
+)
 _IN_URL = (
     r"""(?:://|curl [^\n]{0,200}?(?:-u|--user) ['"]?)"""
     r"([^\s/:@]{0,200}):([^\s@]{1,200})(?:@([\w.\[-]+)|(?=\s|$))"
@@ -109,6 +113,9 @@ def _in_urls(text: str) -> Iterator[Found]:
 
 
 def _in_a_secrets_place(text: str) -> Iterator[Found]:
+    for match in re.finditer(_CHOSEN, text):
+        if not re.search(_PLACEHOLDER + "|pass|senha|secret|123", match[1]):
+            yield Found(match.start(), "a password", match[1])
     named = ((match, bool(match[1]), match[2]) for match in re.finditer(_NAMED, text))
     placed = ((match, True, match[1]) for match in re.finditer(_PLACED, text))
     for match, sure, said in (*named, *placed):

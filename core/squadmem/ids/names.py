@@ -62,7 +62,7 @@ def follow_squad(reader: Reader, name: str, fingerprints: Sequence[str], ledgers
     name = clean_name(name)
     found = _called(reader, name)
     if len(found) == 1:
-        return found[0]
+        return _former_owner_of_the_name(reader, found[0], fingerprints, ledgers) or found[0]
     candidates = found or reader.squads()  # A tail may have come to fit several Squads.
     holder, held = _holder(candidates, fingerprints, ledgers)
     if holder and (found or _was_called(holder, _titles(reader, holder), name)):
@@ -77,6 +77,17 @@ def follow_squad(reader: Reader, name: str, fingerprints: Sequence[str], ledgers
     if not found and not fingerprints:
         found = _with_the_last_part(name, titles)
     return found[0] if len(found) == 1 else None
+
+
+def _former_owner_of_the_name(
+    reader: Reader, squad: Squad, fingerprints: Sequence[str], ledgers: Ledgers
+) -> Squad | None:
+    """A Squad that moved away with these entries, before a new one took its name."""
+    own = (entry for kind in LEDGER_KINDS for path in squad.paths(kind) for entry in ledgers.outline(path))
+    if not fingerprints or any(entry.fingerprint in fingerprints for entry in own):
+        return None
+    holder, _ = _holder(reader.squads(), fingerprints, ledgers)
+    return holder if holder and _was_called(holder, _titles(reader, holder), squad.name) else None
 
 
 def _with_the_last_part(name: str, titles: dict[Squad, set[str]]) -> list[Squad]:

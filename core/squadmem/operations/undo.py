@@ -4,11 +4,13 @@ import contextlib
 from typing import NamedTuple
 
 from squadmem.changes import history, own
-from squadmem.changes.changeset import Edit
+from squadmem.changes.changeset import ChangeSet, Edit
 from squadmem.changes.revert import ChangedSinceError, is_recomputed, reverted
 from squadmem.errors import SquadmemError
+from squadmem.markdown import departed
 from squadmem.markdown.document import decode
 from squadmem.planning import Planning
+from squadmem.recording.outvoted import bring_back, outvoted_by
 from squadmem.workspace.layout import BY_HAND, classify, kind_of
 from squadmem.workspace.walk import Walk
 
@@ -19,15 +21,20 @@ class Undo(NamedTuple):
     def plan(self, planning: Planning) -> str:
         number = planning.undoes = self.number or own.to_undo(planning.workspace, planning.who)
         change = history.change_set(planning.workspace, number)
-        untouched = all(planning.workspace.read_bytes(edit.path) == edit.after for edit in change.edits)
+        states = [edit for edit in change.edits if kind_of(edit.path) == "state"]
+        outvoted = _outvoted(planning, number, change, states)
+        untouched = not outvoted and all(
+            planning.workspace.read_bytes(e.path) == e.after for e in change.edits
+        )
         # A note comes back with the mode of its archived copy.
         copies = {edit.like: edit.path for edit in change.edits}
         for edit in change.edits:
             # Unless L1 goes back as it was, it is worked out afresh, and the text moved out of it stays.
             if untouched or not (kind_of(edit.path) == "l1" or BY_HAND in edit.path):
                 _take_back(planning, number, edit, like=edit.like or copies.get(edit.path, ""))
-        states = [edit for edit in change.edits if kind_of(edit.path) == "state"]
         _keep_undone(planning, number, {edit.path for edit in states})
+        for path, fields in outvoted.items():
+            bring_back(planning, path, fields)
         _refuse_if_in_use(planning, number)
         if not untouched and all(map(is_recomputed, planning.changed())):
             raise SquadmemError(
@@ -40,6 +47,18 @@ class Undo(NamedTuple):
         if change.title.startswith("Undo: "):
             return f"Redo: {change.title.removeprefix('Undo: ')}"
         return f"Undo: {change.title.removeprefix('Redo: ')}"
+
+
+def _outvoted(
+    planning: Planning, number: int, change: ChangeSet, states: list[Edit]
+) -> dict[str, dict[str, str]]:
+    """By STATE, the fields that go back to another clone's text and not to what was there before."""
+    records = history.records(planning.workspace) if states else ()
+    record = next((record for record in records if record.number == number), None)
+    if not record or record.undoes:
+        return {}
+    found = {edit.path: outvoted_by(planning, change, edit, record.when.date()) for edit in states}
+    return {path: fields for path, fields in found.items() if fields}
 
 
 def _take_back(planning: Planning, number: int, edit: Edit, like: str) -> None:
@@ -67,7 +86,6 @@ def _keep_undone(planning: Planning, number: int, states: set[str]) -> None:
 
 def _keep_what_did_not_return(planning: Planning, edit: Edit) -> None:
     """The journal entry that held it has just gone, and a field that changed again stays as it is."""
-    from squadmem.markdown import departed
     from squadmem.recording.entries import add_journal
 
     before, after = (decode(data, edit.path).text for data in (edit.before, edit.after))

@@ -1,17 +1,18 @@
 """L1: a Time's STATE.md, a pure function of the L2 and L3 below it and of what is superseded."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from squadmem.changes.changeset import ChangeSet, Planner
-from squadmem.errors import UnreadableError
-from squadmem.ids import Ids
+from squadmem.changes.changeset import Planner
+from squadmem.errors import SquadmemError, UnreadableError
+from squadmem.ids import Ids, split_id
 from squadmem.model import Memory, State
 from squadmem.text import checksum, clip
 from squadmem.workspace.layout import kind_of
+from squadmem.workspace.private import kept_back
 from squadmem.workspace.reader import Reader
-from squadmem.workspace.root import Workspace
 from squadmem.workspace.tree import Squad
 
 LATEST = 10
@@ -114,6 +115,26 @@ def of(ids: Ids, members: list[Squad]) -> L1:
     return L1([_member(reader, squad) for squad in members], standing[:LATEST], reader.settings.language)
 
 
+def _shared(ids: Ids, members: list[Squad]) -> L1:
+    """What the file says: L1 from only the files that travel with it, so that every clone has the same."""
+    time = members[0]
+    successors = ids.supersessions().successors
+    beyond = (split_id(new)[0] for old, new in successors.items() if old.startswith(f"times/{time.name}/"))
+    sources = [*(path for squad in members for path in squad.files), *beyond]
+    if private := kept_back(ids.reader.workspace, sources, time.path("l1")):
+        ids = Ids(ids.reader.without(private))
+        members = ids.reader.squads(time.name)
+    return of(ids, [squad for squad in members if squad.files or squad.is_time])
+
+
+def is_current(ids: Ids, whole: L1) -> bool:
+    """Whether the file needs no writing. Git is asked only if it lacks something."""
+    with contextlib.suppress(SquadmemError):
+        members = [member.squad for member in whole.members]
+        return whole.is_saved(ids.reader) or _shared(ids, members).is_saved(ids.reader)
+    return False
+
+
 def sections_in(text: str) -> str:
     """`L1.sections` from a file that is known to be up to date, which saves reading its Squads."""
     after_title = text.partition("\n> ")[2]
@@ -134,20 +155,14 @@ def is_generated(text: str) -> bool:
     return mark[1] == checksum(text[mark.end() :]) if mark else not text.strip()
 
 
-def is_typed_into(workspace: Workspace) -> bool:
-    """Whether any Time's L1 holds words that are not our own."""
-    paths = (workspace.file_in(f"times/{name}", "STATE.md") for name in workspace.names("times"))
-    return not all(map(is_generated, map(Reader(workspace).glimpse, paths)))
-
-
 def refresh(planner: Planner, ids: Ids, times: Iterable[str]) -> None:
     """Plan each Time's L1 as it will be once the other planned edits are in."""
     for name in times:
         if members := ids.reader.squads(name):
             try:
-                _write(planner, of(ids, members))
-            except UnreadableError as error:
-                planner.notices.append(str(error))
+                _write(planner, _shared(ids, members))
+            except SquadmemError as error:
+                planner.notices.append(f"The L1 of {name} was not saved. {error}")
         ids.reader.release()
 
 
@@ -173,9 +188,3 @@ def recompute(planner: Planner, ids: Ids, times: Sequence[str] = ()) -> str:
     changed = [path for path in planner.changed() if kind_of(path) == "l1"]
     planner.routine = changed == planner.changed()
     return "Recompute L1 of " + ", ".join(path.split("/")[1] for path in changed)
-
-
-def plan_aggregate(workspace: Workspace) -> ChangeSet:
-    """Every L1, for sync, which holds the lock itself and also works on copies of the workspace."""
-    planner = Planner(workspace)
-    return planner.done(recompute(planner, Ids(planner.reader)))

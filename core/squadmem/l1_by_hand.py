@@ -6,6 +6,7 @@ import zlib
 from squadmem.changes.changeset import Planner
 from squadmem.markdown import blocks
 from squadmem.workspace.layout import BY_HAND
+from squadmem.workspace.private import would_leak
 
 _PREFACES = {
     "en": "# Written by hand in {path}\n\nThat file is generated, so squadmem moved this text here.\n\n",
@@ -29,6 +30,9 @@ def move(planner: Planner, path: str, old: str | None, generated: str) -> None:
     if not data:
         return
     note = f"{path.rpartition('/')[0]}/{BY_HAND}{zlib.crc32(data):08x}.md"
+    if would_leak(planner.workspace, path, note):
+        folder, _, name = note.rpartition("/")
+        note = f"{planner.private_folder(folder)}/{name}"
     if planner.read_bytes(note) != data:
         note = planner.free_path(note)
         planner.put(note, data, like=path)

@@ -4,7 +4,7 @@ import os
 import subprocess
 
 from clones import L1, STATE, everything
-from squadmem.sync import round_trip
+from squadmem.sync import remote
 from support import SQUADMEM, TODAY, days_ago
 
 
@@ -51,16 +51,16 @@ def test_nightly_does_not_push_the_users_own_commits(pair):
 
 def test_nightly_retries_when_its_push_loses_a_race(pair, monkeypatch):
     a, server = pair
-    integrate = round_trip._integrate
+    push = remote.push
     races = ["second"]
     stale_remote(a, "first")
 
     def racing(*arguments):
         if races:
             stale_remote(a, races.pop())
-        return integrate(*arguments)
+        return push(*arguments)
 
-    monkeypatch.setattr(round_trip, "_integrate", racing)
+    monkeypatch.setattr(remote, "push", racing)
     server.ok("nightly")
     assert "second first" in server.git("show", f"origin/main:{L1}")
     assert server.git("status", "--porcelain") == ""

@@ -53,13 +53,13 @@ class Opening:
         from squadmem.brief.squad import Briefs
 
         current = l1.of(self._ids, self.reader.squads(squad.time))
-        if not current.is_saved(self.reader):
+        if not l1.is_current(self._ids, current):
             self._save([squad.time])
         return Briefs(self._ids, today).of(squad, current)
 
     def _of_stamper(self) -> Contents:
-        from squadmem.brief.checked import CheckedTimes
         from squadmem.brief.stamper import stamper_brief
+        from squadmem.l1_checked import CheckedTimes
 
         checked, sections = CheckedTimes(self._ids), {}
         right, stale = list[str](), list[str]()
@@ -70,7 +70,10 @@ class Opening:
             else:
                 current = l1.of(self._ids, members)
                 sections[time] = current.sections()
-                (right if current.is_saved(self.reader) else stale).append(time.name)
+                if current.is_saved(self.reader):
+                    right.append(time.name)
+                elif not l1.is_current(self._ids, current):
+                    stale.append(time.name)
         if stale:
             self._save(stale)
         checked.add(right)

@@ -41,13 +41,12 @@ class Applied(NamedTuple):
         return "\n".join([self.change.title, *files, *self.change.notices])
 
 
-@contextlib.contextmanager
-def locked(workspace: Workspace) -> Iterator[None]:
-    """Hold the workspace's lock. The system frees it when its process dies."""
+def one_at_a_time(workspace: Workspace, name: str) -> contextlib.AbstractContextManager[object]:
+    """Hold one of the workspace's locks. The system frees it when its process dies."""
     import filelock
 
     try:
-        lock = filelock.FileLock(local.place(workspace, "lock")).acquire(LOCK_SECONDS, 0.005)
+        return filelock.FileLock(local.place(workspace, name)).acquire(LOCK_SECONDS, 0.005)
     except filelock.Timeout:
         raise SquadmemError(
             f"Another squadmem has been writing for {LOCK_SECONDS} seconds. Try again."
@@ -56,7 +55,12 @@ def locked(workspace: Workspace) -> Iterator[None]:
         raise SquadmemError(
             f"The workspace cannot be written to, so nothing changed. {explain(error)}"
         ) from None
-    with lock:
+
+
+@contextlib.contextmanager
+def locked(workspace: Workspace) -> Iterator[None]:
+    """Hold the lock of every write, with whatever a crash left half done rolled back."""
+    with one_at_a_time(workspace, "lock"):
         _roll_back(workspace)
         yield
 

@@ -93,6 +93,13 @@ class Planner:
             path = f"{stem}{separator}{number}{extension}"
         return path
 
+    def private_folder(self, parent: str) -> str:
+        """A folder that ignores itself in git, for text from a file that git ignores."""
+        folder = f"{parent}/not-in-git"
+        if self.read_bytes(f"{folder}/.gitignore") is None:
+            self.write(f"{folder}/.gitignore", "*\n")
+        return folder
+
     def seen(self) -> list[str]:
         """The files that have been read or written through it."""
         return list(self._before)

@@ -13,7 +13,7 @@ from squadmem.workspace.root import Workspace
 
 def _is_own(record: Record, who: Who) -> bool:
     """Outside an agent's session, the app, the command line and scripts are all the one person."""
-    if record.actor in ("hook", "nightly"):  # No one asked for these.
+    if record.actor in ("hook", "nightly", "merge"):  # No one asked for these.
         return False
     if who.session or record.session:
         return record.session == who.session

@@ -13,7 +13,9 @@ from squadmem.markdown.document import decode
 from squadmem.model import STAGES
 from squadmem.search.catalogue import NoteRow
 from squadmem.text import checksum
+from squadmem.workspace import settings
 from squadmem.workspace.layout import ARCHIVE, archive_place, is_archived
+from squadmem.workspace.private import kept_back
 
 _UNMARK: dict[str, str | None] = dict.fromkeys(note_text.DECAY_KEYS)
 
@@ -102,12 +104,8 @@ def is_sole_owner(note: NoteRow, rows: dict[str, NoteRow]) -> bool:
 
 def keep_private(planner: Planner) -> None:
     """A note that git ignores must not be published through its archived original."""
-    from squadmem.workspace import git
-
     copies = {edit.like: edit.path for edit in planner.edits() if edit.like}
-    root = planner.workspace.root
-    private = git.ignored(root, list(copies)) if copies and git.top(root) else set()
-    if private:
+    if private := kept_back(planner.workspace, copies, settings.FILE):
         inside = (copies[path].removeprefix(ARCHIVE) for path in sorted(private))
         patterns = (re.sub(r"([\[\]*?\\ ])", r"\\\1", path) for path in inside)
         file = f"{ARCHIVE}/.gitignore"

@@ -88,7 +88,7 @@ def _squad_alerts(ids: Ids, today: dt.date, counts: Counter[str]) -> list[Alert]
         for squad, state, _ in time.members:
             if (glance := overview.glance(squad, state, today)).quiet:
                 quiet.append(Finding(squad.name, f"last closed {glance.idle_days} days ago"))
-        if not time.is_saved(ids.reader):
+        if not l1.is_current(ids, time):
             stale.append(Finding(time.time.name, time.time.path("l1")))
         for name, size in _sizes(briefs, time).items():
             if size > budget:

@@ -28,6 +28,7 @@ _FIELD_OF = {slug(title): field for field, titles in HEADINGS.items() for title 
 _LAST_SESSION = re.compile(
     r"^(?:[-*>] )?\**(?:last session|(?:ú|u\u0301?)ltima sess(?:ã|a\u0303?)o)\**:\**[^\S\n]*(.*)", re.I | re.M
 )
+_MOMENT = r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?) ?(Z|[-+]\d\d:?\d\d)?"
 _COMMENT = re.compile(r"^<!--(?:(?!<!--).)*?-->[^\S\n]*\n?", re.MULTILINE | re.DOTALL)
 _RULE = re.compile(r"^(?:---+|\*\*\*+|___+)[^\S\n]*\n+", re.MULTILINE)
 _EMPTY = "—"
@@ -146,9 +147,9 @@ def _last_session(text: str, order: str | None) -> dt.date | None:
 def closed_at(text: str) -> float:
     """When the session that wrote this text closed, for telling which of two is later."""
     line = _LAST_SESSION.search(text)
-    written = line[1].strip() if line else ""
+    written = re.search(_MOMENT, line[1]) if line else None
     try:
-        moment = dt.datetime.fromisoformat(written.replace(" +", "+").replace(" -", "-"))
+        moment = dt.datetime.fromisoformat("".join(written.groups("")) if written else "")
     except ValueError:
         moment = dt.datetime.combine(parse(text).last_session or dt.date(1970, 1, 2), dt.time())
     if not moment.tzinfo:

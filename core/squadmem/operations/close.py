@@ -6,11 +6,12 @@ from typing import Annotated, Literal, NamedTuple
 from squadmem import recent, usage
 from squadmem.markdown import departed, state
 from squadmem.planning import Planning
-from squadmem.recording.entries import add_entry, add_journal
+from squadmem.recording.entries import add_entry, add_journal, out_of_state
 from squadmem.recording.fields import Value, cleaned, refuse_if_both_changed
 from squadmem.recording.notes import NewNote, add_stamper_note
 from squadmem.recording.stale import with_unseen_items
 from squadmem.text import one_line, typed
+from squadmem.workspace.private import would_leak
 from squadmem.workspace.tree import Squad
 
 
@@ -82,7 +83,9 @@ class Close(NamedTuple):
 
 
 def _move_to_journal(planning: Planning, squad: Squad, section: str, text: str) -> None:
-    add_entry(planning, squad, "journal", state.heading(section, planning.reader.settings.language), text)
+    title = state.heading(section, planning.reader.settings.language)
+    if out_of_state(planning, squad, title, text):
+        add_entry(planning, squad, "journal", title, text)
 
 
 def _without_merge_leftovers(planning: Planning, squad: Squad, text: str) -> str:
@@ -100,10 +103,12 @@ def _recent_decisions(planning: Planning, squad: Squad, text: str) -> dict[str, 
     wanted = tuple(recent.lines(decisions, planning.ids, planning.today))
     if wanted == listed:
         return {}
+    path = squad.path("state")
+    if any(would_leak(planning.workspace, ledger, path) for ledger in {one.path for one in decisions}):
+        return {}
     in_the_ledger = {decision.headline() for decision in decisions}
     if others := [item for item in listed if one_line(item) not in in_the_ledger]:
         _move_to_journal(planning, squad, "recent", state.bullets(others))
-        path = squad.path("state")
         planning.notices.append(
             f"Recent decisions in {path} that its ledger lacks have moved to the journal."
         )

@@ -37,7 +37,10 @@ def read(workspace: Workspace, suite: Suite, names: Sequence[str]) -> list[File]
     """Files by their path from the root, or else from the suite. Links count as the file they lead to."""
     places = {name: _locate(workspace, suite, name) for name in names}
     beyond = [path for path in places.values() if path and not path.startswith(suite.folder + "/")]
-    ignored = git.ignored(workspace.root, [path for path in beyond if workspace.exists(path)])
+    try:
+        ignored = git.ignored(workspace.root, filter(workspace.exists, beyond))
+    except git.GitError:  # If git cannot tell, any of them may be.
+        ignored = set(beyond)
     return [_read(workspace, name, path, path in ignored) for name, path in places.items()]
 
 

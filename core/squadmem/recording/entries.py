@@ -11,6 +11,7 @@ from squadmem.markdown.departed import Departed
 from squadmem.model import Memory
 from squadmem.planning import Planning
 from squadmem.text import one_line, typed
+from squadmem.workspace.private import would_leak
 from squadmem.workspace.tree import Squad
 
 _WORDS = {
@@ -33,6 +34,11 @@ def add_entry(
         gap = "\n\n" if re.match(r"[-*#>|`~<=_\\]|\d+[.)]", body) else " "
         body = f"**{words['why']}:**{gap}{body}"
     old = _decision(planning, supersedes) if supersedes.strip() else None
+    if old and would_leak(planning.workspace, old.path, path):
+        raise SquadmemError(
+            f"git keeps {old.path} back, and a Supersedes line in {path} would publish a title from it. "
+            f"Add the new decision to {old.squad}, or leave the old one's id out."
+        )
     if old:
         body = ledger.superseding(body, old.id)
 
@@ -53,8 +59,19 @@ def add_journal(planning: Planning, squad: Squad, text: str, gone: Sequence[Depa
     trailer = departed.trailer(gone, language)
     if (safe := secrets.masked(trailer)) != trailer:
         planning.notices.append("What looks like a credential left STATE, and was not copied to the journal.")
+    safe = out_of_state(planning, squad, departed.TITLES[language], safe)
     if text or safe:
         add_entry(planning, squad, "journal", "" if text else departed.TITLES[language], f"{text}\n\n{safe}")
+
+
+def out_of_state(planning: Planning, squad: Squad, title: str, text: str) -> str:
+    """Gives back text that left STATE, for the journal. If git ignores only STATE, a note takes it."""
+    if not text or not would_leak(planning.workspace, squad.path("state"), squad.path("journal")):
+        return text
+    path = planning.private_folder(f"times/{squad.name}/memory") + "/left-state.md"
+    kept = ledger.parse(planning.read(path) or f"# {title} — {squad.name}\n")
+    planning.write(path, ledger.add(kept, planning.today, title, text, path))
+    return ""
 
 
 def _decision(planning: Planning, name: str) -> Memory:

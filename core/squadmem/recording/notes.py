@@ -11,6 +11,7 @@ from squadmem.model import INDEX_BYTES, INDEX_LINES, STAMPER_TYPES
 from squadmem.planning import Planning
 from squadmem.text import clip, one_line, slug, typed
 from squadmem.workspace.layout import KNOWLEDGE, STAMPER, check_name
+from squadmem.workspace.private import would_leak
 
 
 class NewNote(NamedTuple):
@@ -46,11 +47,14 @@ def add_stamper_note(planning: Planning, kind: str, note: NewNote) -> None:
     path = _add_file(planning, f"{STAMPER}/{prefix}_{_file_name(title).replace('-', '_')}.md", head, body)
     if path:
         label = re.sub(r"([\[\]])", r"\\\1", clip(title, 80))
-        _list_for_stamper(planning, f"- [{label}]({path.rpartition('/')[2]}) — {description}")
+        _list_for_stamper(planning, path, f"- [{label}]({path.rpartition('/')[2]}) — {description}")
 
 
-def _list_for_stamper(planning: Planning, line: str) -> None:
+def _list_for_stamper(planning: Planning, note: str, line: str) -> None:
     path = planning.workspace.file_in(STAMPER, "MEMORY.md")
+    if would_leak(planning.workspace, note, path):
+        planning.notices.append(f"git ignores {note}, so {path} does not list it.")
+        return
     text = planning.read(path)
     gap = "\n" if text and not text.endswith("\n") else ""
     text += f"{gap}{line}\n"

@@ -5,6 +5,7 @@ reads are attributes that load on first use: `sessions`, `browse`, `plans`, `dec
 and `health`. Each of their modules also exports the records that it gives.
 """
 
+import contextlib
 import datetime as dt
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -12,8 +13,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from squadmem.errors import UsageError
+from squadmem.errors import SquadmemError, UsageError
 from squadmem.model import Brief, Memory, OnProgress, Results, Shown, Who
+from squadmem.workspace.pulls import may_have_pulled
 from squadmem.workspace.root import LOCAL, Workspace, find_workspace
 
 if TYPE_CHECKING:
@@ -90,6 +92,7 @@ class Store:
         """Plan it under the lock and write it, all or nothing, with its L1 and its record in the history."""
         from squadmem.changes.apply import commit
 
+        self._after_a_pull()
         return commit(self._workspace, lambda: self._plan(operation), self.who, allow_secrets, self.progress)
 
     def _plan(self, operation: "Operation") -> "ChangeSet":
@@ -232,8 +235,17 @@ class Store:
 
     def index(self) -> "Index":
         """Up to date with the files."""
-        self.workspace()
+        self._after_a_pull()
         return self._refreshed()
+
+    def _after_a_pull(self) -> None:
+        """It costs a few `stat` calls when there was none, and a failure here stops no read or write."""
+        if may_have_pulled(self.workspace()):
+            from squadmem.sync import pulled
+            from squadmem.sync.repo import require_repo
+
+            with contextlib.suppress(SquadmemError, OSError):
+                pulled.finish(require_repo(self._workspace))
 
     def _refreshed(self) -> "Index":
         self._index.refresh(self.progress)

@@ -8,8 +8,8 @@ from squadmem.store import Store
 from squadmem.sync import activity
 from squadmem.sync.activity import Event
 from squadmem.sync.repo import Status, find_repo, require_repo
-from squadmem.sync.round_trip import Report, sync
-from squadmem.workspace import git
+from squadmem.sync.round_trip import Job, Report, round_trip
+from squadmem.workspace.root import repository_at
 
 if TYPE_CHECKING:
     from squadmem.changes.changeset import ChangeSet
@@ -20,7 +20,7 @@ __all__ = ["Event", "Git", "Report", "Status", "merge_files", "project_folder"]
 
 def project_folder() -> Path:
     """The top of the repository that we are in, else the current folder."""
-    return git.top(Path.cwd()) or Path.cwd()
+    return Path(repository_at(os.getcwd()) or os.getcwd())
 
 
 def merge_files(base: str, ours: str, theirs: str, path: str) -> None:
@@ -63,7 +63,8 @@ class Git:
 
     def sync(self, allow_secrets: bool = False, dry_run: bool = False) -> Report:
         store = self._store
-        return sync(store.workspace(), store.today, store.who, allow_secrets, dry_run)
+        job = Job(store.who, store.today, f"chore(memory): sync {store.today}", None, allow_secrets, dry_run)
+        return round_trip(require_repo(store.workspace()), job)
 
     def nightly(self, decay: bool = False, dry_run: bool = False) -> str:
         """Gives what it did, in a line."""

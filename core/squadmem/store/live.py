@@ -71,6 +71,7 @@ class LiveStore(Store):
             progress(done, total)
 
         super().workspace()  # Recovery may wait for a writer, and here waiting does no harm.
+        self._after_a_pull()
         refresh_in_child(self._index, unless_closed)
         self.indexed = True
 

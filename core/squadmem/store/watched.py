@@ -44,5 +44,5 @@ class WatchedStore(Store):
         return other
 
     def index(self) -> Index:
-        self.workspace()
+        self._after_a_pull()
         return self._watched.caught_up()

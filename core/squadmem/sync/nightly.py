@@ -5,6 +5,7 @@ import datetime as dt
 from collections.abc import Callable
 from typing import NamedTuple
 
+from squadmem.changes import secrets
 from squadmem.changes.changeset import ChangeSet
 from squadmem.errors import SquadmemError, explain
 from squadmem.model import Who
@@ -49,7 +50,7 @@ def _without_git(night: Night) -> list[str]:
 
 def _in_git(repo: Repo, night: Night) -> list[str]:
     today, said = night.now.date(), []
-    job = Job(night.who, today, f"chore(memory): decay {today}", lambda _: (), True, dry_run=night.dry_run)
+    job = Job(night.who, today, f"chore(memory): decay {today}", only=(), dry_run=night.dry_run)
     report = round_trip(repo, job)
     if night.decay:
         # A note with uncommitted edits waits: its text would be published with its archived original.
@@ -58,8 +59,8 @@ def _in_git(repo: Repo, night: Night) -> list[str]:
         if change.edits and night.dry_run:
             report = report.then(_foreseen(repo, change, report))
         elif change.edits:
-            paths = [repo.prefix + edit.path for edit in change.edits]
-            report = report.then(round_trip(repo, job._replace(choose=lambda _: paths), fetch=False))
+            paths = {repo.prefix + edit.path for edit in change.edits}
+            report = report.then(round_trip(repo, job._replace(only=paths)))
     return [*said, str(report), *report.notices]
 
 
@@ -77,7 +78,7 @@ def _log(workspace: Workspace, now: dt.datetime, message: str) -> None:
         with open(
             local.place(workspace, f"logs/nightly-{now.date()}.log"), "a", encoding="utf-8", errors="replace"
         ) as log:
-            log.write(f"{now:%Y-%m-%d %H:%M} {one_line(message)}\n")
+            log.write(f"{now:%Y-%m-%d %H:%M} {one_line(secrets.masked(message))}\n")
         for name in workspace.names(f"{LOCAL}/logs"):
             if name < f"nightly-{now.date() - dt.timedelta(LOG_DAYS)}":
                 local.forget(workspace, f"logs/{name}")

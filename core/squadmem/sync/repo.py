@@ -1,60 +1,79 @@
-"""The git repository around a workspace: its state, and trees built without touching the user's files."""
+"""The git repository around a workspace: its settings, its state, and which of its files are memory."""
 
 import os
 import re
-import tempfile
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
-from squadmem.l1 import plan_aggregate
 from squadmem.workspace import git, settings
 from squadmem.workspace.layout import FOLDER_KINDS, PLAN_FOLDERS, USAGE, classify, kind_of
-from squadmem.workspace.root import Workspace
+from squadmem.workspace.root import Workspace, repository_at
 
-_UNFINISHED = {
+UNCHANGED = "Nothing was changed."
+INSIDE_SYNC = "SQUADMEM_SYNCING"  # Set for git's hooks, so that one which runs sync does not loop.
+_UNFINISHED_FILES = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
     "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
+    "sequencer": "cherry-pick or revert",
     "BISECT_LOG": "bisect",
 }
+_UNFINISHED_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}  # No files, in a reftable.
 # In `git status --porcelain=v2`, by the line's first character: changed, unmerged. The others have one.
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10}
-_FALLBACK_IDENTITY = {
-    "GIT_AUTHOR_NAME": "squadmem",
-    "GIT_AUTHOR_EMAIL": "squadmem@localhost",
-    "GIT_COMMITTER_NAME": "squadmem",
-    "GIT_COMMITTER_EMAIL": "squadmem@localhost",
-}
 
 
 class Status(NamedTuple):
+    """Paths run from the top of the repository."""
+
     ahead: int
     behind: int
-    dirty: list[str]  # Every modified, staged or untracked path, from the top of the repository.
+    dirty: list[str]  # Modified, staged or untracked.
     uncommitted: list[str]  # Those of them that are memory.
-
-
-class Remote(NamedTuple):
-    name: str
-    branch: str
-
-    @property
-    def ref(self) -> str:
-        return f"refs/remotes/{self.name}/{self.branch}"
+    ignored: list[str]  # A folder ends in a slash, and stands for all that it holds.
+    conflicts: list[str]
 
 
 class Repo:
     """Its paths run from the top of the repository, which may lie above the workspace."""
 
-    def __init__(self, workspace: Workspace, top: Path) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.top = top
-        self.prefix = git.text(workspace.root, "rev-parse", "--show-prefix")
+        asked = ("--git-dir", "--git-path", "index", "--git-path", "hooks", "--git-path", "info/attributes")
+        said = git.text(workspace.root, "rev-parse", "--show-prefix", "--show-toplevel", *asked)
+        self.prefix, *places = said.split("\n")
+        self.top, self.folder, self.index, self.hooks, self.attributes = (
+            workspace.root / place for place in places
+        )
         self._extra = workspace.settings.extra_folders
+
+    def git(self, *arguments: str, feed: bytes = b"", env: Mapping[str, str] = {}) -> str:
+        return git.text(self.top, *arguments, feed=feed, env={INSIDE_SYNC: str(self.top), **env})
+
+    @cached_property
+    def config(self) -> dict[str, list[str]]:
+        values = defaultdict(list)
+        for line in git.names(git.run(self.top, "config", "--list", "-z")):
+            key, has_value, value = line.partition("\n")
+            values[key].append(value if has_value else "true")
+        return dict(values)
+
+    def setting(self, key: str) -> str:
+        return self.config.get(key, [""])[-1]
+
+    def is_on(self, key: str) -> bool:
+        return self.setting(key).lower() not in ("", "false", "no", "off", "0")
+
+    def has_hook(self, name: str) -> bool:
+        configured = (values for key, values in self.config.items() if re.fullmatch(r"hook\..+\.event", key))
+        return (self.hooks / name).exists() or any(name in values for values in configured)
+
+    def run_hook(self, name: str, *arguments: str, env: Mapping[str, str] = {}) -> None:
+        if self.has_hook(name):
+            self.git("hook", "run", "--ignore-missing", name, "--", *arguments, env=env)
 
     def inner(self, path: str) -> str:
         """The workspace's name for a path. Empty if it lies outside."""
@@ -70,138 +89,66 @@ class Repo:
     def is_l1(self, path: str) -> bool:
         return kind_of(self.inner(path)) == "l1"
 
+    def pathspec(self, inner: str) -> str:
+        return f":(literal){self.prefix}{inner}"
+
     def folders(self) -> list[str]:
         """Pathspecs that cover memory."""
         extra = [folder for folder in self._extra if self.workspace.allows(folder)]
-        return [f":(literal){self.prefix}{folder}" for folder in ("times", *FOLDER_KINDS, *extra)]
+        return [self.pathspec(folder) for folder in ("times", *FOLDER_KINDS, *extra)]
 
-    def resolve(self, name: str) -> str | None:
-        return git.ask(self.top, "rev-parse", "-q", "--verify", name)
+    def resolve(self, *names: str) -> list[str | None]:
+        """The object that each name stands for."""
+        feed = os.fsencode("".join(name + "\n" for name in names))
+        lines = self.git("cat-file", "--batch-check=%(objectname)", feed=feed).split("\n")
+        return [None if " " in line else line for line in lines]
 
-    def git_path(self, name: str) -> Path:
-        return self.top / git.text(self.top, "rev-parse", "--git-path", name)
+    def merge_base(self, one: str, other: str) -> str | None:
+        return one if one == other else git.ask(self.top, "merge-base", one, other)
 
-    def status(self) -> Status:
-        output = git.run(self.top, "status", "--porcelain=v2", "--branch", "-z", "-uall", "--no-renames")
+    def status(self, refresh: bool = False) -> Status:
+        """To `refresh` lets git note which files it need not read again. That briefly locks its index."""
+        options = ("-z", "-uall", "--ignored=matching", "--no-renames", "--ignore-submodules=none")
+        locks = {"GIT_OPTIONAL_LOCKS": str(int(refresh))}
         ahead = behind = 0
-        dirty = []
-        for line in git.names(output):
+        paths = defaultdict[str, list[str]](list)
+        for line in self.git("status", "--porcelain=v2", "--branch", *options, env=locks).split("\0")[:-1]:
             if counts := re.match(r"# branch.ab \+(\d+) -(\d+)", line):
                 ahead, behind = int(counts[1]), int(counts[2])
-            elif line[0] != "#":
-                *_, path = line.split(" ", _FIELDS_BEFORE_PATH.get(line[0], 1))
-                dirty.append(path)
-        return Status(ahead, behind, dirty, [path for path in dirty if self.is_memory(path)])
+            paths[line[0]].append(line.split(" ", _FIELDS_BEFORE_PATH.get(line[0], 1))[-1])
+        dirty, ignored = list(dict.fromkeys(paths["1"] + paths["u"] + paths["?"])), set(paths["!"])
+        # After `git rm --cached`, a file is both changed and ignored.
+        folders = tuple(path for path in ignored if path.endswith("/"))
+        memory = [p for p in dirty if self.is_memory(p) and p not in ignored and not p.startswith(folders)]
+        return Status(ahead, behind, dirty, memory, paths["!"], paths["u"])
 
-    def refuse_if_busy(self) -> None:
-        folder = self.git_path("HEAD").parent
-        for marker, operation in _UNFINISHED.items():
-            if (folder / marker).exists():
-                raise SquadmemError(
-                    f"A git {operation} is in progress here. Finish or abort it first. Nothing was changed."
-                )
-        if git.run(self.top, "ls-files", "--unmerged"):
-            raise SquadmemError("git has unresolved conflicts here. Resolve them first. Nothing was changed.")
+    def unfinished(self) -> str | None:
+        """The git command that is half done here, if any."""
+        files = (what for name, what in _UNFINISHED_FILES.items() if (self.folder / name).exists())
+        refs = zip(_UNFINISHED_REFS.values(), self.resolve(*_UNFINISHED_REFS), strict=True)
+        return next(files, None) or next((what for what, found in refs if found), None)
 
-    def remote(self) -> Remote | None:
-        branch = git.ask(self.top, "symbolic-ref", "-q", "--short", "HEAD")
-        if not branch:
-            raise SquadmemError("git is on no branch here. Switch to one first. Nothing was changed.")
-        names = git.text(self.top, "remote").split()
-        if not names:
-            return None
-        name = git.ask(self.top, "config", f"branch.{branch}.remote")
-        if name not in names:
-            return Remote("origin" if "origin" in names else names[0], branch)
-        tracked_ref = git.ask(self.top, "config", f"branch.{branch}.merge") or branch
-        tracked = tracked_ref.removeprefix("refs/heads/")
-        # A branch cut from main tracks main, and git itself would not push it there.
-        if tracked != branch and git.ask(self.top, "config", "push.default") not in ("upstream", "tracking"):
-            raise SquadmemError(
-                f"{branch} tracks {name}/{tracked}, which has another name. "
-                f"Run `git push -u {name} {branch}` to give it "
-                f"a branch of its own, or `git config push.default upstream` to push to {tracked}."
-            )
-        return Remote(name, tracked)
-
-    def changed(self, old: str | None, new: str) -> list[str]:
-        old = old or self.empty_tree()
-        return git.names(git.run(self.top, "diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
-
-    def empty_tree(self) -> str:
-        return git.text(self.top, "mktree")
-
-    def blob(self, tree: str | None, path: str) -> bytes | None:
-        try:
-            return git.run(self.top, "cat-file", "blob", f"{tree}:{path}") if tree else None
-        except git.GitError:
-            return None
-
-    def commit(self, tree: str, parents: Iterable[str | None], message: str) -> str:
-        # A server's cron user often has no identity.
-        identity = None if git.ask(self.top, "var", "GIT_COMMITTER_IDENT") else _FALLBACK_IDENTITY
-        options = []
-        if git.ask(self.top, "config", "--bool", "commit.gpgsign") == "true":
-            options.append("-S")
-        for parent in filter(None, parents):
-            options += ["-p", parent]
-        return git.text(self.top, "commit-tree", *options, "-m", message, tree, env=identity)
+    def idle_branch(self) -> str:
+        """The branch that we are on. Refuses if there is none, or git is in the middle of something."""
+        if what := self.unfinished():
+            raise SquadmemError(f"A git {what} is in progress here. Finish or abort it first. {UNCHANGED}")
+        ref = git.ask(self.top, "symbolic-ref", "-q", "HEAD")
+        if not ref:
+            raise SquadmemError(f"git is on no branch here. Switch to one first. {UNCHANGED}")
+        return ref.removeprefix("refs/heads/")
 
 
 def find_repo(workspace: Workspace) -> Repo | None:
-    top = git.top(workspace.root)
-    return Repo(workspace, top) if top else None
+    """None outside any repository. One that git will not open is an error."""
+    try:
+        return Repo(workspace) if repository_at(str(workspace.root)) else None
+    except git.GitError as error:
+        if "not a git repository (or any" in str(error):
+            return None
+        raise SquadmemError(f"git will not open this repository. {UNCHANGED} {error}") from None
 
 
 def require_repo(workspace: Workspace) -> Repo:
     if repo := find_repo(workspace):
         return repo
-    raise SquadmemError(
-        f"{workspace.root} is in no git repository, or git is not installed. Make one with `git init`."
-    )
-
-
-class Staging:
-    """An index of our own, so that the user's stays as it is."""
-
-    def __init__(self, repo: Repo, scratch: str) -> None:
-        self.repo = repo
-        self._scratch = tempfile.mkdtemp(dir=scratch)
-
-    def git(self, *arguments: str, feed: bytes = b"") -> bytes:
-        return git.run(
-            self.repo.top, *arguments, feed=feed, env={"GIT_INDEX_FILE": os.path.join(self._scratch, "index")}
-        )
-
-    def start_from(self, commit: str | None, paths: Iterable[str]) -> None:
-        """Hold a commit's tree, with these paths as the working files have them."""
-        self.git("read-tree", commit or "--empty")
-        self.git("update-index", "--add", "--remove", "-z", "--stdin", feed=git.joined(paths))
-
-    def put(self, files: Mapping[str, bytes | None], modes: Mapping[str, str] | None = None) -> None:
-        modes = modes or {}
-        nothing = "0" * len(self.repo.empty_tree())
-        lines = []
-        for path, data in files.items():
-            lines.append(f"0 {nothing}\t{path}")
-            if data is not None:
-                name = self.git("hash-object", "-w", "--stdin", f"--path={path}", feed=data).decode().strip()
-                lines.append(f"{modes.get(path, '100644')} {name}\t{path}")
-        self.git("update-index", "-z", "--index-info", feed=git.joined(lines))
-
-    def tree(self) -> str:
-        return self.git("write-tree").decode().strip()
-
-    def refresh_l1(self) -> tuple[str, ...]:
-        """L1 from what is committed, and its notices. The working files would publish text that is not."""
-        repo = self.repo
-        copy = os.path.join(self._scratch, "copy")
-        wanted = filter(self._feeds_l1, git.names(self.git("ls-files", "-z")))
-        self.git("checkout-index", f"--prefix={copy}/", "-z", "--stdin", feed=git.joined(wanted))
-        change = plan_aggregate(Workspace(os.path.join(copy, repo.prefix)))
-        self.put({repo.prefix + edit.path: edit.after for edit in change.edits})
-        return change.notices
-
-    def _feeds_l1(self, path: str) -> bool:
-        inner = self.repo.inner(path)
-        return inner.lower() == settings.FILE or (inner.startswith("times/") and self.repo.is_memory(path))
+    raise SquadmemError(f"{workspace.root} is in no git repository. Make one with `git init`.")

@@ -1,29 +1,29 @@
-"""Commit, take in the remote's changes, and push.
+"""Fetch, commit, merge and push, each by git's own command.
 
-Every commit and merge is first built in git's object store. The branch and the files move only once
-all of that has worked, by fast-forward, so there is never a rebase to finish or a stash to find.
+The commit and the merge are rehearsed first, on no branch, so that a refusal finds nothing to take back.
+A dry run is the rehearsal alone. The workspace's lock is held only while files are read or replaced.
 """
 
 import contextlib
 import datetime as dt
-import tempfile
-from collections.abc import Callable, Collection
-from typing import NamedTuple
+import os
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from squadmem import usage
-from squadmem.changes import secrets
-from squadmem.changes.apply import apply, commit, locked
+from squadmem.changes.apply import apply, locked, one_at_a_time
 from squadmem.changes.changeset import ChangeSet, Planner
-from squadmem.errors import SquadmemError, UnreadableError
-from squadmem.l1 import is_typed_into, plan_aggregate
-from squadmem.markdown.document import decode
+from squadmem.errors import SquadmemError, StaleError
 from squadmem.model import Who
-from squadmem.sync.repo import Remote, Repo, Staging, Status, require_repo
-from squadmem.sync.resolve import Merge
+from squadmem.sync import outgoing, pulled, remote, staging
+from squadmem.sync.draft import Commit, Draft, commit_at, drafting, rehearsal
+from squadmem.sync.remote import Branch, Route
+from squadmem.sync.repo import INSIDE_SYNC, UNCHANGED, Repo, Status
 from squadmem.text import plural
 from squadmem.workspace import git
-from squadmem.workspace.layout import BY_HAND
-from squadmem.workspace.root import Workspace
+
+if TYPE_CHECKING:
+    from squadmem.sync.incoming import Incoming
 
 _ATTEMPTS = 5
 _NO_REMOTE = "There is no remote, so nothing left this machine."
@@ -34,8 +34,7 @@ class Job(NamedTuple):
     who: Who
     today: dt.date
     message: str
-    choose: Callable[[Status], Collection[str]]  # Which uncommitted files to commit.
-    unattended: bool = False  # L1 gets a commit of its own, and nothing but memory is published.
+    only: Collection[str] | None = None  # An unattended run commits these, and publishes nothing but memory.
     allow_secrets: bool = False
     dry_run: bool = False
 
@@ -64,235 +63,188 @@ class Report(NamedTuple):
 
     def then(self, other: "Report") -> "Report":
         return Report(
-            tuple(dict.fromkeys(self.committed + other.committed)),
-            tuple(dict.fromkeys(self.received + other.received)),
+            tuple(dict.fromkeys((*self.committed, *other.committed))),
+            tuple(dict.fromkeys((*self.received, *other.received))),
             self.pushed or other.pushed,
-            tuple(dict.fromkeys(self.notices + other.notices)),
+            tuple(dict.fromkeys((*self.notices, *other.notices))),
         )
 
 
-class _Tip(NamedTuple):
-    """A commit that the branch may move to. Only one that this run made has parents and a message here."""
-
-    commit: str | None
-    parents: tuple[str | None, ...] = ()
-    message: str = ""
-
-
-def sync(
-    workspace: Workspace,
-    today: dt.date,
-    who: Who,
-    allow_secrets: bool = False,
-    dry_run: bool = False,
-) -> Report:
-    """Commit memory files only, merge the remote's branch by meaning, and push."""
-    job = Job(
-        who,
-        today,
-        f"chore(memory): sync {today}",
-        lambda status: status.uncommitted,
-        allow_secrets=allow_secrets,
-        dry_run=dry_run,
-    )
-    return round_trip(require_repo(workspace), job, share_usage=not dry_run)
+def round_trip(repo: Repo, job: Job) -> Report:
+    if os.environ.get(INSIDE_SYNC) == str(repo.top):
+        return Report(notices=("A sync is running this hook, so no other was started.",))
+    with one_at_a_time(repo.workspace, "sync-lock"):
+        trip = _Trip(repo, job, remote.find_route(repo, repo.idle_branch()))
+        for _ in range(_ATTEMPTS - 1):
+            with contextlib.suppress(StaleError):  # A close, a commit or another clone's push came between.
+                return trip.run()
+        return trip.run()
 
 
-def _plan_usage(workspace: Workspace) -> ChangeSet:
-    planner = Planner(workspace)
-    usage.fold(planner)
-    planner.routine = True
-    return planner.done("Share access counts")
+class _Trip:
+    def __init__(self, repo: Repo, job: Job, route: Route | None) -> None:
+        self._repo, self._job, self._route = repo, job, route
+        self._report = Report()
+        self._head: Commit | None = None  # In a dry run, what it would be.
+        self._tips: dict[Branch, Commit | None] = {}
+        self._left: set[str] = set()  # The files that are not on disk as they are in that commit.
+        self._checked: list[str] = []  # Commits that are known to hold no new credential.
+        self._planned: dict[tuple[str | None, str], Incoming | None] = {}
 
-
-def round_trip(repo: Repo, job: Job, share_usage: bool = False, fetch: bool = True) -> Report:
-    repo.refuse_if_busy()
-    remote = repo.remote()
-    report = Report()
-    for attempt in range(1, _ATTEMPTS + 1):
-        if remote and (fetch or attempt > 1):
-            _fetch(repo, remote)
-        if share_usage:
-            commit(repo.workspace, lambda: _plan_usage(repo.workspace), job.who)
-        upstream = repo.resolve(remote.ref) if remote else None
-        with locked(repo.workspace), tempfile.TemporaryDirectory() as scratch:
-            target, step = _integrate(repo, job, upstream, scratch)
-        report = report.then(step)
-        if not remote:
-            return report.then(Report(notices=(_NO_REMOTE,)))
-        if not target or target == upstream:
-            break
-        if reason := _reason_to_hold_back(repo, job, upstream, target):
-            return report.then(Report(notices=(reason,)))
-        if job.dry_run or _push(repo, remote, upstream, last_try=attempt == _ATTEMPTS):
-            return report._replace(pushed=True)
-    return report
-
-
-def _fetch(repo: Repo, remote: Remote) -> None:
-    try:
-        git.run(repo.top, "fetch", "-q", "--no-tags", "--no-recurse-submodules", remote.name)
-    except git.GitError as error:
-        raise SquadmemError(
-            f"The remote {remote.name} cannot be reached, so nothing was changed. {error}"
-        ) from None
-
-
-def _push(repo: Repo, remote: Remote, upstream: str | None, last_try: bool) -> bool:
-    """False if someone else pushed first, so that another try may work."""
-    refspec = f"HEAD:refs/heads/{remote.branch}"
-    try:
-        git.run(repo.top, "push", "--porcelain", "--no-follow-tags", "-u", remote.name, refspec)
-    except git.GitError as error:
-        with contextlib.suppress(SquadmemError):
-            _fetch(repo, remote)
-        if last_try or repo.resolve(remote.ref) == upstream:  # If it has not moved, no race was lost.
-            raise SquadmemError(
-                f"Committed here, but not pushed; the next run tries again. {error}"
-            ) from None
-        return False
-    return True
-
-
-def _reason_to_hold_back(repo: Repo, job: Job, upstream: str | None, target: str) -> str | None:
-    """An unattended run publishes nothing but memory."""
-    if not job.unattended:
-        return None
-    unpushed = [target, f"^{upstream}"] if upstream else [target]
-    log = git.run(repo.top, "log", "-z", "--format=", "--name-only", "--no-renames", *unpushed)
-    others = [path for path in git.names(log) if not repo.is_memory(path)]
-    if not others:
-        return None
-    return (
-        f"{_HELD_BACK} unpushed commits here also change {others[0]}. "
-        "Push them yourself, or run `squadmem sync`."
-    )
-
-
-def _integrate(repo: Repo, job: Job, upstream: str | None, scratch: str) -> tuple[str | None, Report]:
-    """Move the branch to a commit that holds our files, the upstream and a fresh L1."""
-    head = repo.resolve("HEAD")
-    # Text typed into an L1 first moves to a note, which can then be committed.
-    notices = _aggregate(repo, job.who) if not job.dry_run and is_typed_into(repo.workspace) else ()
-    chosen, left_out = _split_dirty(repo, job)
-    staging = Staging(repo, scratch)
-    tip = _commit_chosen(staging, job, head, chosen)
-    mine = tip.commit
-    shared = git.ask(repo.top, "merge-base", mine, upstream) if mine and upstream else None
-    if mine and not job.allow_secrets:
-        _refuse_secrets(repo, shared or head, mine)
-
-    if upstream and shared != upstream:
-        staging = Staging(repo, scratch)
-        tip, merged = _take_in(staging, job, mine, upstream, shared)
-        notices += merged
-    received = repo.changed(mine, tip.commit) if tip.commit and tip.commit != mine else []
-    before = staging.tree()
-    notices += staging.refresh_l1()
-    refreshed = repo.changed(before, staging.tree())
-    target = _commit_l1(staging, job, tip) if refreshed else tip.commit
-
-    _refuse_overwriting(repo, left_out.intersection(received))
-    if not job.dry_run:
-        notices += _move(repo, job.who, head, mine, target, chosen)
-    committed = chosen if mine != head else []
-    notices = tuple(dict.fromkeys(notices))
-    return target, Report(committed=(*committed, *refreshed), received=tuple(received), notices=notices)
-
-
-def _aggregate(repo: Repo, who: Who) -> tuple[str, ...]:
-    """The caller holds the lock."""
-    return apply(repo.workspace, plan_aggregate(repo.workspace), who).change.notices
-
-
-def _split_dirty(repo: Repo, job: Job) -> tuple[list[str], set[str]]:
-    """The uncommitted files that the job commits, and those it leaves. L1 is recomputed, so it is neither."""
-    status = repo.status()
-    dirty = {path for path in status.dirty if not repo.is_l1(path)}
-    chosen = [path for path in job.choose(status) if path in dirty]
-    return chosen, dirty.difference(chosen)
-
-
-def _commit_staged(staging: Staging, parents: tuple[str | None, ...], message: str) -> _Tip:
-    return _Tip(staging.repo.commit(staging.tree(), parents, message), parents, message)
-
-
-def _commit_chosen(staging: Staging, job: Job, head: str | None, chosen: list[str]) -> _Tip:
-    staging.start_from(head, chosen)
-    if chosen and staging.repo.changed(head, staging.tree()):
-        return _commit_staged(staging, (head,), job.message)
-    return _Tip(head)
-
-
-def _take_in(
-    staging: Staging, job: Job, mine: str | None, upstream: str, shared: str | None
-) -> tuple[_Tip, tuple[str, ...]]:
-    """Fast-forward to the upstream, or else merge it. Gives the merge's notices too."""
-    if not mine or mine == shared:
-        staging.git("read-tree", upstream)
-        return _Tip(upstream), ()
-    merge = Merge(staging.repo, staging, mine, upstream, job.today)
-    merge.run()
-    tip = _commit_staged(staging, (mine, upstream), f"chore(memory): merge {job.today}")
-    return tip, tuple(merge.notices)
-
-
-def _commit_l1(staging: Staging, job: Job, tip: _Tip) -> str | None:
-    """The commit that holds the fresh L1."""
-    if job.unattended:
-        fresh = _commit_staged(staging, (tip.commit,), f"chore(state): aggregation cron noturno {job.today}")
-    elif tip.parents:  # No one has seen this run's commit yet, so it is made again with L1 in it.
-        fresh = _commit_staged(staging, tip.parents, tip.message)
-    else:
-        fresh = _commit_staged(staging, (tip.commit,), job.message)
-    return fresh.commit
-
-
-def _refuse_overwriting(repo: Repo, blocked: set[str]) -> None:
-    if blocked:
-        remedy = "Run `squadmem sync`" if all(map(repo.is_memory, blocked)) else "Commit or stash it"
-        raise SquadmemError(
-            f"{min(blocked)} has uncommitted changes, and the remote changed it too. "
-            f"Nothing was changed. {remedy}."
-        )
-
-
-def _refuse_secrets(repo: Repo, published: str | None, mine: str) -> None:
-    for path in filter(repo.is_memory, repo.changed(published, mine)):
-        with contextlib.suppress(UnreadableError):
-            # The working file is the cheap first look; only a find is checked against the commits.
-            if any(secrets.find(repo.workspace.read(repo.inner(path)).text)):
-                new = decode(repo.blob(mine, path), path).text
-                old = decode(repo.blob(published, path), path).text
-                secrets.refuse({path: new}, {path: old})
-
-
-def _move(
-    repo: Repo, who: Who, head: str | None, mine: str | None, target: str | None, chosen: list[str]
-) -> tuple[str, ...]:
-    """The caller holds the lock."""
-    notices = _aggregate(repo, who)  # It moves any hand-written text out of L1 before git replaces that.
-    if not target or target == head:
-        return notices
-    index = repo.git_path("index")
-    saved = index.read_bytes() if index.exists() else None
-    l1 = [path for path in repo.changed(mine, target) if repo.is_l1(path) or BY_HAND in path]
-    try:
-        # The index now says what the files hold, so git carries them to the target and keeps all else.
-        git.run(
-            repo.top, "update-index", "--add", "--remove", "-z", "--stdin", feed=git.joined([*chosen, *l1])
-        )
-        with tempfile.TemporaryDirectory() as scratch:
-            current = Staging(repo, scratch)
-            current.start_from(mine, l1)
-            with contextlib.suppress(git.GitError):
-                git.run(repo.top, "update-index", "-q", "--refresh")
-            git.run(repo.top, "read-tree", "-m", "-u", current.tree(), target)
-    except git.GitError as error:
-        if saved is None:
-            index.unlink(missing_ok=True)
+    def run(self) -> Report:
+        repo, job = self._repo, self._job
+        self._tips = {one: remote.fetch(repo, one) for one in (self._route.sources if self._route else ())}
+        self._head = commit_at(repo, "HEAD")
+        for source, tip in self._tips.items():
+            if self._head:
+                remote.refuse_unless_it_fits(repo, self._head, source, tip)
+            elif tip:  # As with `git pull` before a first commit, our files join the remote's history.
+                self._take_in(tip)
+        if job.only is None or job.only:
+            self._commit(job.message, job.only)
         else:
-            index.write_bytes(saved)
-        raise SquadmemError(f"Nothing was changed. {error}") from None
-    git.run(repo.top, "update-ref", "-m", f"squadmem {who.actor}", "HEAD", target, head or "")
-    return notices + _aggregate(repo, who)
+            self._left = set(self._status().dirty)
+        committed = self._head
+        for tip in filter(None, self._tips.values()):
+            self._take_in(tip)
+        mended = self._finish_pulls()
+        if job.only is not None:
+            self._commit(f"chore(state): aggregation cron noturno {job.today}", mended)
+        elif mended or self._head != committed:
+            self._commit(job.message, mended)
+        if self._route:
+            self._push(self._route)
+        else:
+            self._note(notices=(_NO_REMOTE,))
+        return self._report
+
+    def _finish_pulls(self) -> set[str]:
+        """Gives the paths that it changed."""
+        if self._job.dry_run:
+            return set()
+        change = pulled.finish(self._repo)
+        self._note(notices=change.notices)
+        return {self._repo.prefix + edit.path for edit in change.edits}
+
+    def _note(self, **what: Any) -> None:
+        self._report = self._report.then(Report(**what))
+
+    def _status(self) -> Status:
+        status = self._repo.status(refresh=not self._job.dry_run)
+        if status.conflicts:
+            raise SquadmemError(f"git has unresolved conflicts here. Resolve them first. {UNCHANGED}")
+        self._note(notices=staging.left_behind(self._repo, status))
+        return status
+
+    def _commit(self, message: str, only: Collection[str] | None) -> None:
+        repo = self._repo
+        with contextlib.ExitStack() as stack:
+            with locked(repo.workspace):
+                status = self._status()
+                draft = stack.enter_context(drafting(repo, self._head))
+                self._stage(draft, status, only)
+                tree, changed = draft.tree(from_parent=self._job.dry_run)
+            if not changed:
+                if not self._job.dry_run:
+                    draft.tell_the_index()
+                return
+            rehearsed = rehearsal(repo, tree, self._head)
+            self._refuse_credentials(rehearsed, pending=True)
+            for tip in filter(None, self._tips.values()):
+                self._incoming(rehearsed, tip)
+            self._head = rehearsed if self._job.dry_run else draft.commit(message, rehearsed)
+            if self._head.tree == tree and not repo.has_hook("post-commit"):
+                self._checked.append(self._head.name)
+            self._note(committed=changed)
+
+    def _stage(self, draft: Draft, status: Status, only: Collection[str] | None) -> None:
+        """The caller holds the lock."""
+        repo, workspace = self._repo, self._repo.workspace
+        names = staging.times_of(repo, [*status.dirty, *status.ignored, *self._left])
+        names |= staging.stale_times(workspace, names)
+        chosen = {path for path in status.uncommitted if only is None or path in only}
+        for change in (self._plan_usage(only), staging.plan_l1(workspace, names)):
+            self._note(notices=change.notices)
+            if not self._job.dry_run:
+                apply(workspace, change, self._job.who)
+                # Text that was typed into an L1 is now in a note, which is committed if that text was.
+                made = (e for e in change.edits if only is None or repo.prefix + e.like not in status.dirty)
+                paths = {repo.prefix + edit.path for edit in made if not repo.is_l1(repo.prefix + edit.path)}
+                chosen |= paths - git.ignored(repo.top, paths)
+        chosen = {path for path in chosen if not (repo.is_l1(path) and os.path.lexists(repo.top / path))}
+        draft.add(sorted(chosen))
+        self._left = set(status.dirty) - chosen | (self._left if self._job.dry_run else set())
+        if names:
+            staging.stage_l1(repo, draft, self._head, names, self._left)
+
+    def _plan_usage(self, only: Collection[str] | None) -> ChangeSet:
+        planner = Planner(self._repo.workspace)
+        planner.routine = True
+        if only is None:
+            usage.fold(planner)
+        return planner.done("Share access counts")
+
+    def _incoming(self, ours: Commit | None, tip: Commit) -> "Incoming | None":
+        """Rehearsed or real, commits with the same files merge alike, so that is worked out once."""
+        if tip in (ours, self._head):
+            return None
+        from squadmem.sync import incoming
+
+        key = (ours and ours.tree, tip.name)
+        if key not in self._planned:
+            self._planned[key] = incoming.plan(self._repo, ours, tip, self._job.today)
+        if planned := self._planned[key]:
+            incoming.refuse_overwriting(self._repo, planned.changes, self._left)
+        return planned
+
+    def _take_in(self, tip: Commit) -> None:
+        repo, job, head = self._repo, self._job, self._head
+        if not (planned := self._incoming(head, tip)):
+            return
+        from squadmem.sync import incoming
+
+        if job.dry_run:
+            self._head = rehearsal(repo, planned.tree, head, tip) if planned.is_merge else tip
+            self._left |= planned.changes.keys()
+        else:
+            incoming.download(repo, planned.changes, planned.tree)
+            if head and planned.is_merge:
+                with drafting(repo, head) as draft:
+                    tip = draft.merge_commit(planned.tree, (head, tip), f"chore(memory): merge {job.today}")
+            self._note(notices=incoming.move_to(repo, tip, planned.changes, job.who))
+            self._head = commit_at(repo, "HEAD")
+        self._planned.clear()
+        self._note(received=planned.changes, notices=planned.notices)
+
+    def _unpushed(self, head: Commit) -> list[str]:
+        """As arguments for `git rev-list`. With no remote, only a commit that is yet to be made counts."""
+        if not self._route:
+            return [head.name, "--not", *([self._head.name] if self._head else [])]
+        destination = self._route.destination
+        tip = self._tips[destination]
+        return [head.name, "--not", *([tip.name] if tip else []), f"--remotes={destination.remote}"]
+
+    def _refuse_credentials(self, head: Commit, pending: bool = False) -> None:
+        if not self._job.allow_secrets and head.name not in self._checked:
+            published = self._tips[self._route.destination] if self._route else self._head
+            revisions = [*self._unpushed(head), *self._checked]
+            outgoing.refuse_credentials(
+                self._repo, revisions, published and published.name, head.name if pending else ""
+            )
+
+    def _push(self, route: Route) -> None:
+        repo, destination = self._repo, route.destination
+        head = self._head if self._job.dry_run else commit_at(repo, "HEAD")
+        tip = self._tips[destination]
+        if head and head != tip:
+            unattended = self._job.only is not None
+            if unattended and (path := outgoing.first_that_is_not_memory(repo, self._unpushed(head))):
+                remedy = "Push them yourself, or run `squadmem sync`."
+                self._note(notices=[f"{_HELD_BACK} unpushed commits here also change {path}. {remedy}"])
+                return
+            self._refuse_credentials(head)
+            if not self._job.dry_run:
+                remote.push(repo, route, tip)
+            self._note(pushed=True)
+        if head and not self._job.dry_run:
+            remote.remember(repo, destination, head.name)

@@ -1,55 +1,66 @@
 """Running the user's own `git`, with argument lists, no prompts and a time limit."""
 
+import contextlib
 import os
 import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterable, Mapping
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import IO
 
 from squadmem.errors import SquadmemError
+from squadmem.workspace.root import repository_at
 
-TIMEOUT = 60
+SECONDS = 600  # A hook may build its tools first, and a push may be large.
 # A cloned folder may hold something shaped like a repository, whose settings would name programs to run.
-_DISTRUST = ("-c", "safe.bareRepository=explicit", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
+_DISTRUST = ("-c", "safe.bareRepository=explicit", "-c", "core.fsmonitor=false")
 _QUIET = {
     "GIT_TERMINAL_PROMPT": "0",
     "GCM_INTERACTIVE": "never",
     "GIT_ASKPASS": "",
     "SSH_ASKPASS_REQUIRE": "never",
     "GIT_OPTIONAL_LOCKS": "0",
-    "LC_ALL": "C",
+    "LANGUAGE": "en",  # Unlike LC_ALL, it leaves the user's hooks their encoding.
 }
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_LITERAL_PATHSPECS")
 
 
 class GitError(SquadmemError):
-    def __init__(self, message: str, code: int = -1) -> None:
+    def __init__(self, message: str, code: int = -1, output: bytes = b"") -> None:
         super().__init__(message)
-        self.code = code
+        self.code, self.output = code, output
 
 
-def run(folder: Path, *arguments: str, feed: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-    name = next(argument for argument in arguments if not argument.startswith("-"))
-    # A session of its own has no terminal, so ssh cannot ask for a password either.
-    with subprocess.Popen(
-        [_program(), *_DISTRUST, *arguments],
-        cwd=folder,
-        env=_environment(env or {}),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-    ) as process:
-        try:
-            out, err = process.communicate(feed, TIMEOUT)
-        except subprocess.TimeoutExpired:
-            _terminate(process)
-            raise GitError(f"git {name} gave no answer in {TIMEOUT} seconds. Check the network.") from None
-    if process.returncode:
-        raise GitError(f"git {name} failed: {_complaint(err or out)}", process.returncode)
-    return out
+@contextlib.contextmanager
+def output(
+    folder: Path, *arguments: str, feed: bytes = b"", env: Mapping[str, str] = {}, seconds: int = SECONDS
+) -> Iterator[IO[bytes]]:
+    """What git printed, in a file: it may be large, and a hook's background job would hold a pipe open."""
+    name = next(argument for argument in arguments if not argument.startswith("-") and "=" not in argument)
+    inherited = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        # A session of its own has no terminal, so ssh cannot ask for a password either.
+        process = subprocess.Popen(
+            [_program(), *_DISTRUST, *arguments],
+            cwd=folder,
+            env={**inherited, **_QUIET, **env},
+            stdin=subprocess.PIPE,
+            stdout=out,
+            stderr=err,
+            start_new_session=True,
+        )
+        if not _finishes(process, feed, seconds):
+            raise GitError(f"git {name} gave no answer in {seconds} seconds.")
+        out.seek(0)
+        err.seek(0)
+        if process.returncode:
+            said = out.read()
+            raise GitError(f"git {name} failed: {_complaint(err.read() or said)}", process.returncode, said)
+        yield out
 
 
 def _program() -> str:
@@ -59,26 +70,47 @@ def _program() -> str:
     return program
 
 
-def _environment(extra: Mapping[str, str]) -> dict[str, str]:
-    own = {key: value for key, value in os.environ.items() if key not in _INHERITED}
-    return {**own, **_QUIET, **extra}
+def _finishes(process: subprocess.Popen[bytes], feed: bytes, seconds: int) -> bool:
+    """With a timeout of its own, `communicate` would poll, and make each short call twice as long."""
+    timer = threading.Timer(seconds, _terminate, [process])
+    timer.daemon = True
+    started = time.monotonic()
+    timer.start()
+    try:
+        process.communicate(feed)
+    except KeyboardInterrupt:
+        _terminate(process)
+        process.wait()
+        raise
+    finally:
+        timer.cancel()
+    return time.monotonic() - started < seconds or not process.returncode
 
 
 def _terminate(process: subprocess.Popen[bytes]) -> None:
-    if hasattr(os, "killpg"):
-        os.killpg(process.pid, signal.SIGTERM)  # ssh too; git removes its lock files on this signal.
-    else:
-        process.terminate()
+    with contextlib.suppress(OSError):
+        if hasattr(os, "killpg"):
+            os.killpg(process.pid, signal.SIGTERM)  # ssh too; git removes its lock files on this signal.
+        else:
+            process.terminate()
 
 
-def _complaint(output: bytes) -> str:
-    """What git said, on one line and without its hints."""
-    lines = output.decode(errors="replace").splitlines()
-    return " ".join(line.strip() for line in lines if line.strip() and not line.startswith("hint:"))[:600]
+def _complaint(said: bytes) -> str:
+    """On one line and without git's hints. Of a hook's long report, the end says the most."""
+    lines = said.decode(errors="replace").splitlines()
+    line = " ".join(line.strip() for line in lines if line.strip() and not line.startswith("hint:"))
+    return line[-900:] or "it gave no reason, so a hook may have refused."
 
 
-def text(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> str:
-    return os.fsdecode(run(folder, *arguments, env=env)).removesuffix("\n")
+def run(
+    folder: Path, *arguments: str, feed: bytes = b"", env: Mapping[str, str] = {}, seconds: int = SECONDS
+) -> bytes:
+    with output(folder, *arguments, feed=feed, env=env, seconds=seconds) as out:
+        return out.read()
+
+
+def text(folder: Path, *arguments: str, feed: bytes = b"", env: Mapping[str, str] = {}) -> str:
+    return os.fsdecode(run(folder, *arguments, feed=feed, env=env)).removesuffix("\n")
 
 
 def ask(folder: Path, *arguments: str) -> str | None:
@@ -93,29 +125,33 @@ def joined(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
 
-def names(output: bytes) -> list[str]:
-    return [os.fsdecode(name) for name in output.split(b"\0") if name]
+def names(said: bytes) -> list[str]:
+    return [os.fsdecode(name) for name in said.split(b"\0") if name]
 
 
-def top(folder: Path) -> Path | None:
-    found = ask(folder, "rev-parse", "--show-toplevel")
-    return Path(found) if found else None
-
-
-def ignored(folder: Path, paths: list[str]) -> set[str]:
-    """The paths that git ignores, or would if this were a repository. If git cannot tell, all of them."""
-    if not paths:
+def ignored(folder: Path, paths: Iterable[str]) -> set[str]:
+    """The paths that git ignores. Where there is no repository that it will open, those that it would."""
+    feed = joined(f"./{path}" for path in paths)
+    if not feed:
         return set()
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            place = []
-            if not top(folder):
-                run(folder, "init", "--bare", "-q", scratch)
-                place = [f"--git-dir={scratch}", f"--work-tree={folder}"]
-            found = run(
-                folder, *place, "check-ignore", "--stdin", "-z", feed=joined(f"./{path}" for path in paths)
-            )
-            return {name.removeprefix("./") for name in names(found)}
-        except GitError as error:
-            none_ignored = error.code == 1
-            return set() if none_ignored else set(paths)
+    try:
+        matching = _matching(folder, feed)
+        # Asked to leave out tracked files itself, git would compare every path with every file.
+        return matching and matching.difference(names(run(folder, "ls-files", "-z")))
+    except GitError:
+        top = repository_at(str(folder)) or folder
+        with tempfile.TemporaryDirectory() as scratch:
+            run(folder, "init", "--bare", "-q", scratch)
+            with contextlib.suppress(OSError):
+                shutil.copyfile(Path(top, ".git/info/exclude"), Path(scratch, "info/exclude"))
+            return _matching(folder, feed, f"--git-dir={scratch}", f"--work-tree={top}")
+
+
+def _matching(folder: Path, feed: bytes, *place: str) -> set[str]:
+    try:
+        found = run(folder, *place, "check-ignore", "--no-index", "--stdin", "-z", feed=feed)
+    except GitError as error:
+        if error.code != 1:
+            raise
+        return set()
+    return {name.removeprefix("./") for name in names(found)}

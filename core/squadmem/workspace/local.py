@@ -54,8 +54,15 @@ def load(workspace: Workspace, name: str) -> dict[str, Any]:
 def load_json(workspace: Workspace, path: str) -> dict[str, Any]:
     """One of our own JSON files. A missing or damaged one is empty."""
     try:
-        value = json.loads(workspace.read(path).text or "{}")
-    except (ValueError, RecursionError, UnreadableError):
+        return parse_json(workspace.read_bytes(path) or b"{}")
+    except UnreadableError:
+        return {}
+
+
+def parse_json(data: bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(data)
+    except (ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}
 

@@ -109,6 +109,12 @@ class Reader:
         self.planned[path] = data
         self._read.pop(path, None)
 
+    def without(self, paths: Iterable[str]) -> "Reader":
+        """The same workspace, as if these files were not there."""
+        other = Reader(self.workspace)
+        other.planned = self.planned | dict.fromkeys(paths)
+        return other
+
     def _bytes(self, path: str) -> bytes | None:
         return self.planned[path] if path in self.planned else self.workspace.read_bytes(path)
 

@@ -106,6 +106,14 @@ class Workspace:
         return real[len(self._prefix) : -1].replace(os.sep, "/") if real.startswith(self._prefix) else None
 
 
+def repository_at(folder: str) -> str | None:
+    """The nearest folder from here upwards that holds a `.git`, found without starting git."""
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    return folder
+
+
 def find_workspace(root: str | os.PathLike[str] | None = None, start: Path | None = None) -> Workspace:
     """The workspace at `root`, else at SQUADMEM_ROOT, else the nearest one from `start` upwards."""
     if root := root or os.environ.get("SQUADMEM_ROOT"):

@@ -1,0 +1,38 @@
+"""Text that git keeps back, which must reach no file that it carries."""
+
+import contextlib
+import os
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from squadmem.errors import SquadmemError
+from squadmem.workspace.root import Workspace, repository_at
+
+
+def kept_back(workspace: Workspace, sources: Iterable[str], target: str) -> set[str]:
+    """The sources that do not travel with `target`: ignored, or in another repository. Raises without git."""
+    top_of = cache(repository_at)
+    places = {path: os.path.realpath(os.path.join(workspace.root, path)) for path in (target, *sources)}
+    top = top_of(os.path.dirname(places[target]))
+    if not top or len(places) == 1:
+        return set()
+    from squadmem.workspace import git
+
+    start = len(os.path.join(top, ""))
+    inside = {
+        path: place[start:].replace(os.sep, "/")
+        for path, place in places.items()
+        if top_of(os.path.dirname(place)) == top
+    }
+    ignored = git.ignored(Path(top), inside.values())
+    if inside[target] in ignored:
+        return set()
+    return {path for path in places if path not in inside or inside[path] in ignored}
+
+
+def would_leak(workspace: Workspace, source: str, target: str) -> bool:
+    """For text that has to be written somewhere, so it goes to its usual place if git cannot be asked."""
+    with contextlib.suppress(SquadmemError):
+        return bool(kept_back(workspace, [source], target))
+    return False

@@ -4,6 +4,7 @@ import datetime as dt
 
 from squadmem import commit, plan_close
 from squadmem.workspace.root import Workspace
+from support import Space
 
 STATE = "times/shop/web/memory/STATE.md"
 L1 = "times/shop/STATE.md"
@@ -17,6 +18,31 @@ def everything(space):
         space.git("diff", "--cached"),
         space.git("stash", "list"),
     )
+
+
+def refuses(space, *words):
+    """The message of a command that must leave the files, the branch, the index and the remote alone."""
+    before = everything(space), space.git("ls-remote", "origin", check=False)
+    said = space.refused(*words)
+    assert (everything(space), space.git("ls-remote", "origin", check=False)) == before
+    return said
+
+
+def published(space, remote="remote.git"):
+    """All the text that ever reached the remote."""
+    return Space(space.root.parent / remote).git("log", "--all", "-p", "-m", "--text", "--format=%B")
+
+
+def converge(pair):
+    first, second = pair
+    for machine in (first, second, first):
+        machine.ok("sync")
+    assert first.files() == second.files()
+
+
+def hook(space, name, script):
+    space.write(f".git/hooks/{name}", f"#!/bin/sh\n{script}\n")
+    (space.root / ".git/hooks" / name).chmod(0o755)
 
 
 def close_at(space, minutes, **values):

@@ -1,12 +1,14 @@
 """Trials that the tests run short and `benchmarks/long_runs.py` runs at full size."""
 
+import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
 
-from support import clones
+from support import Space, clones
 
 _CLOSER = """
 import sys
@@ -44,55 +46,112 @@ def rival_closes(space, processes, closes):
     return len(titles)
 
 
-def random_machines(folder, operations, seed):
-    """Three clones close, edit, decay, run the nightly and sync at random. Gives how often each happened."""
-    rng, machines = random.Random(seed), clones(folder, 3)
-    entries, edits, statuses, done = [], [], [], Counter()
-    for n in range(operations):
-        at = rng.randrange(3)
-        machine, squad, word = machines[at], rng.choice(("web", "api")), f"w{n}x"
-        action = rng.choices(("close", "ledger", "note", "decay", "nightly", "sync"), (5, 2, 2, 1, 2, 4))[0]
-        if action == "close":
-            machine.close(
-                squad,
-                status=f"status {word}",
-                decisions=[{"title": f"d {word}", "why": "same"}],
-                gotchas=[{"title": f"g {word}"}],
-            )
-            entries += [f"d {word}", f"g {word}"]
-            statuses.append(f"status {word}")
-        elif action == "ledger":
-            machine.append(
-                f"times/shop/{squad}/memory/decisions.md", f"\n## 2026-01-01 — h {word}\n\n**Why:** same\n"
-            )
-            entries.append(f"h {word}")
-        elif action == "note":
-            # Each note has one editor: two edits to one line are a true conflict, which rightly stops a sync.
-            path = f"knowledge/facts/n{rng.choice(((1, 20), (5, 40), (10, 70))[at])}.md"
-            if not (machine.root / path).exists():
-                continue
+class _Machines:
+    """Three clones, and all that was written on them."""
+
+    def __init__(self, folder, seed):
+        self.folder, self.rng, self.all = folder, random.Random(seed), clones(folder, 3)
+        self.titles, self.texts, self.private = [], [], []
+        for machine in self.all:
+            machine.write(".git/info/exclude", "private/\n")
+            machine.ok("new", "shop/private")
+
+    def _squad(self, machine):
+        """The folder that web or api has on this machine now."""
+        start = self.rng.choice(("web", "api"))
+        return next(
+            name for name in sorted(os.listdir(machine.root / "times/shop")) if name.startswith(start)
+        )
+
+    def close(self, machine, word):
+        machine.close(
+            self._squad(machine),
+            status=f"status {word}",
+            decisions=[{"title": f"d {word}", "why": "same"}],
+            gotchas=[{"title": f"g {word}"}],
+        )
+        self.titles += [f"d {word}", f"g {word}"]
+        self.texts.append(f"status {word}")
+
+    def ledger(self, machine, word):
+        entry = f"\n## 2026-01-01 — h {word}\n\n**Why:** same\n"
+        machine.append(f"times/shop/{self._squad(machine)}/memory/decisions.md", entry)
+        self.titles.append(f"h {word}")
+
+    def note(self, machine, word):
+        """Each note has one editor: two edits to one line are a true conflict, which rightly stops a sync."""
+        ages = ((1, 20), (5, 40), (10, 70))[self.all.index(machine)]
+        path = f"knowledge/facts/n{self.rng.choice(ages)}.md"
+        if (machine.root / path).exists():
             machine.append(path, f"\nEdited {word}.\n")
-            edits.append(f"Edited {word}.")
-        elif action == "decay":
-            machine.ok("decay", "--apply", "--preset", rng.choice(("conservador", "moderado", "agressivo")))
-        elif action == "nightly":
-            result = machine.run("nightly", *["--decay"] * rng.randrange(2))
-            assert result.code == 0 or "uncommitted changes" in result.err, result.err
-        else:
-            machine.ok("sync")
+            self.texts.append(f"Edited {word}.")
+
+    def rename(self, _, word):
+        """On one machine only, for the same reason."""
+        name = self._squad(self.all[0])
+        self.all[0].move(f"times/shop/{name}", f"times/shop/{name[:3]}-{word}")
+
+    def ignored(self, machine, word):
+        machine.close("private", status=f"okapi {word}", decisions=[{"title": f"okapi {word}"}])
+        machine.note(f"private/okapi-{word}", 100)
+        machine.ok("lookup", "okapi", word, "proxy")
+        self.private.append((machine, f"okapi {word}"))
+
+    def decay(self, machine, _):
+        machine.ok("decay", "--apply", "--preset", self.rng.choice(("conservador", "moderado", "agressivo")))
+
+    def nightly(self, machine, _):
+        result = machine.run("nightly", *["--decay"] * self.rng.randrange(2))
+        assert result.code == 0 or "Run `squadmem sync`" in result.err, result.err
+
+    def sync(self, machine, _):
+        """Where plain git merges with no conflict, it must come to the same words."""
+        twin = Space(shutil.copytree(machine.root, self.folder / "twin"))
+        twin.git("config", "--remove-section", "merge.squadmem", check=False)
+        twin.git("add", "-A")
+        twin.git("commit", "-qm", "by hand", "--allow-empty")
+        twin.git("pull", "--no-rebase", "--no-edit", check=False)
+        machine.ok("sync")
+        if not twin.git("ls-files", "--unmerged"):
+            assert _words(twin) == _words(machine)
+        shutil.rmtree(twin.root)
+
+
+def _words(space):
+    """Those that the trial wrote, in any file but a generated one."""
+    held = (data for path, data in space.files().items() if not re.match(r"\.|times/\w+/STATE", path))
+    return set(re.findall(rb"w\d+x", b" ".join(held)))
+
+
+def random_machines(folder, operations, seed):
+    """Three clones write, rename, decay, run the nightly and sync at random. Gives how often each ran."""
+    machines, done = _Machines(folder, seed), Counter()
+    weights = {
+        "close": 5,
+        "ledger": 2,
+        "note": 2,
+        "rename": 1,
+        "ignored": 1,
+        "decay": 1,
+        "nightly": 2,
+        "sync": 4,
+    }
+    for n in range(operations):
+        (action,) = machines.rng.choices(list(weights), list(weights.values()))
+        getattr(machines, action)(machines.rng.choice(machines.all), f"w{n}x")
         done[action] += 1
-    for machine in machines * 2:
+    for machine in machines.all * 2:
         machine.ok("sync")
 
-    first = machines[0]
-    assert all(
-        machine.files() == first.files() and not machine.git("status", "--porcelain") for machine in machines
-    )
-    titles, tracked = Counter(first.titles()), b"".join(first.files().values()).decode()
-    assert all(titles[title] == 1 for title in entries)
-    assert all(edit in tracked for edit in edits)
-    assert "<<<<<<<" not in tracked
-    assert ">>>>>>>" not in tracked
+    first = machines.all[0]
+    assert len({machine.git("rev-parse", "HEAD") for machine in machines.all}) == 1
+    assert not any(machine.git("status", "--porcelain") for machine in machines.all)
+    assert len([squad for squad in first.json("tree") if squad["name"] != "shop/private"]) == 3
+    titles, tracked = Counter(first.titles()), first.git("grep", "-h", "")
+    assert all(titles[title] == 1 for title in machines.titles)
+    assert all(text in tracked for text in machines.texts)
+    assert not re.search("<<<<<<<|>>>>>>>", tracked)
+    assert "okapi" not in first.git("log", "-p", "-m")
+    assert all(title in machine.titles("private") for machine, title in machines.private)
     first.ok("aggregate", "--check")
-    assert all(status in tracked for status in statuses)
     return done

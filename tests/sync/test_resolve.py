@@ -2,24 +2,11 @@
 
 import pytest
 
-from clones import everything
+from clones import converge, everything
 
 NOTE = "knowledge/facts/n20.md"
 # Presets that put that note, which is 20 days old, at each stage.
 FULL, SUMMARY, ONELINER, ARCHIVED = "100/200/300", "15/200/300", "12/15/300", "1/2/3"
-
-
-@pytest.fixture(params=["a syncs first", "b syncs first"])
-def sides(request, pair):
-    """The two clones in either order, since the result must not depend on which of them merges."""
-    return pair if request.param == "a syncs first" else pair[::-1]
-
-
-def converge(pair):
-    first, second = pair
-    for machine in (first, second, first):
-        machine.ok("sync")
-    assert first.files() == second.files()
 
 
 def decay(space, preset):

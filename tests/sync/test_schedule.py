@@ -1,13 +1,17 @@
 """The cron lines, and our block of the crontab."""
 
+import datetime as dt
 import os
+import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from clones import L1
+from squadmem.sync import schedule
 from support import Space
 
 
@@ -39,3 +43,42 @@ def test_schedule_edits_only_its_own_block_and_its_lines_run(tmp_path, monkeypat
     assert (space.root / L1).exists()
     space.ok("schedule", "--remove")
     assert table.read_text() == "1 2 3 4 5 mine\n"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX PATH")
+def test_cron_gets_the_users_path_and_of_a_long_one_what_git_names(space, tmp_path, monkeypatch):
+    folders = [tmp_path / f"{n}{'x' * 80}" for n in range(30)]
+    for folder in folders:
+        folder.mkdir()
+    helper = folders[-1] / "git-credential-vault"
+    helper.touch(0o755)
+    space.git("config", "--global", "credential.https://host.test.helper", "vault --quiet")
+    monkeypatch.setenv("PATH", ":".join([".", *map(str, folders), os.environ["PATH"]]))
+    line = space.ok("schedule").splitlines()[3]
+    path = shlex.split(line)[5].removeprefix("PATH=").split(":")
+    assert len(line) < 1000
+    assert path[0] == str(folders[0])
+    assert str(helper.parent) in path
+
+
+def task_of(line):
+    """What schtasks is given for /TR, once cmd.exe and then the program have read the line."""
+    quoted, read = False, ""
+    for piece in re.findall(r"\^.|.", line):
+        assert quoted or piece not in "&|<>", line
+        quoted ^= piece == '"'
+        read += piece if quoted else piece[-1]
+    return read.partition(' /TR "')[2][:-1].replace('\\"', '"')
+
+
+@pytest.mark.parametrize("name", ["R&D", "R & D (new)", "100%", "it's", "long " * 45 + "name"])
+def test_the_schtasks_lines_survive_any_path(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("platformdirs.user_data_dir", lambda *_: tmp_path / "A & B")
+    workspace = Space(tmp_path / name).store.workspace()
+    for line in schedule.windows_commands(workspace, dt.datetime.now()).splitlines()[1:]:
+        task = task_of(line)
+        assert len(task) <= 261
+        assert not set(task) & set("'%")
+        if task.endswith('.cmd"'):
+            task = Path(task.strip('"')).read_text(encoding="utf-8").replace("%%", "%")
+        assert task.rstrip().rstrip('"').endswith(str(workspace.root))

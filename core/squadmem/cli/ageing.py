@@ -6,7 +6,7 @@ from squadmem.cli.console import out, out_diff, out_json, say
 from squadmem.cli.options import Arguments, Parser, Run, carry_out, refuse_beside, reports, store_of, writes
 from squadmem.model import STAGES
 from squadmem.store import Store
-from squadmem.store.decay import DUE_DAYS, Preset, Standing, outcome
+from squadmem.store.decay import DUE_DAYS, Preset, Standing, held_back, outcome
 from squadmem.text import plural
 
 _MOST_LISTED = 20
@@ -53,6 +53,7 @@ def _decay(store: Store, preset: Preset, arguments: Arguments) -> None:
     else:
         _print_moves(notes, preset)
         out(f"total {plural(len(notes), 'note')} in {time.perf_counter() - started:.2f} s")
+    say(*held_back(notes))
     if number:
         say(f"Applied. Originals are in archive/. Take it back with `squadmem undo {number}`.")
     elif not due:

@@ -1,5 +1,6 @@
-"""Where every memory stands on the curve, and where a preset would take it. It reads only the index."""
+"""Where every memory stands on the curve, and where a preset would take it. It reads no note."""
 
+import contextlib
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterable
@@ -7,12 +8,17 @@ from typing import NamedTuple
 
 from squadmem import usage
 from squadmem.decay import curve
+from squadmem.errors import SquadmemError
 from squadmem.markdown.note import Gist
 from squadmem.model import STAGES
 from squadmem.search import catalogue
 from squadmem.search.catalogue import NoteRow
 from squadmem.search.index import Index
-from squadmem.workspace.layout import is_active_note, is_archived
+from squadmem.text import plural
+from squadmem.workspace import settings
+from squadmem.workspace.layout import archive_place, is_active_note, is_archived, quarter_of
+from squadmem.workspace.private import kept_back
+from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import Preset
 
 _ARCHIVED = STAGES.index("archived")
@@ -34,6 +40,7 @@ class Standing(NamedTuple):
     sizes: tuple[int, ...] = ()  # Its length at each stage. Empty for a ledger entry.
     original: str = ""
     unmarked: bool = False  # It is shortened and does not say so, as 0.1.0 left its notes.
+    held: bool = False  # Git carries it and would not carry its original, so other clones would lose text.
 
     def changes(self, start: int, end: int) -> bool:
         """Whether a run that takes it between these stages writes anything."""
@@ -43,6 +50,8 @@ class Standing(NamedTuple):
         """The stages from and to. They are equal where nothing would change."""
         age = None if self.age is None or self.pinned else self.age + ahead
         to = curve.stage_number(age, self.accesses, preset)
+        if self.held and to >= self.stage:
+            return self.stage, self.stage
         if to == _ARCHIVED or not self.sizes:
             return self.stage, to
         if self.frozen:
@@ -102,9 +111,37 @@ def notes(index: Index, rows: dict[str, NoteRow], today: dt.date, counts: Counte
     sizes = _shortened_sizes(index, sources)
     # A broken header may hide `pinned`, and half a conflict makes no summary.
     doubtful = {problem.path for problem in catalogue.problems(index)}
-    return [
+    found = [
         _standing(row, source, sizes[source.path], today, counts, row.path in doubtful)
         for row, source in zip(active, sources, strict=True)
+    ]
+    held = _held(index.workspace, found)
+    return [note._replace(held=True) if note.id in held else note for note in found]
+
+
+def _held(workspace: Workspace, notes: list[Standing]) -> set[str]:
+    """Git is asked about every note only if it ignores one that stands for its folder and quarter."""
+    dated = [note for note in notes if note.date]
+    samples = {(note.id.rpartition("/")[0], quarter_of(note.date)): note for note in dated}
+    with contextlib.suppress(SquadmemError):  # Without git, nothing is shared.
+        if kept_back(workspace, map(_place_of, samples.values()), settings.FILE):
+            places = {note.id: _place_of(note) for note in dated}
+            private = kept_back(workspace, [*places, *places.values()], settings.FILE)
+            return {path for path, place in places.items() if place in private and path not in private}
+    return set()
+
+
+def _place_of(note: Standing) -> str:
+    return note.original or archive_place(note.id, note.date)
+
+
+def held_back(notes: Iterable[Standing]) -> list[str]:
+    """A notice, if git's rules keep any note from decaying."""
+    if not (held := [note for note in notes if note.held]):
+        return []
+    return [
+        f"{plural(len(held), 'note')} cannot decay, because git would leave the full text behind: it keeps "
+        f"back {_place_of(held[0])}. Add `!/archive/` to the workspace's .gitignore."
     ]
 
 

@@ -5,7 +5,7 @@ import re
 
 from squadmem.changes.changeset import Planner
 from squadmem.decay import forecast, shorten
-from squadmem.errors import unknown
+from squadmem.errors import SquadmemError, unknown
 from squadmem.ids import Ids
 from squadmem.markdown import blocks, header
 from squadmem.markdown import note as note_text
@@ -105,7 +105,11 @@ def is_sole_owner(note: NoteRow, rows: dict[str, NoteRow]) -> bool:
 def keep_private(planner: Planner) -> None:
     """A note that git ignores must not be published through its archived original."""
     copies = {edit.like: edit.path for edit in planner.edits() if edit.like}
-    if private := kept_back(planner.workspace, copies, settings.FILE):
+    try:
+        private = kept_back(planner.workspace, copies, settings.FILE)
+    except SquadmemError as error:
+        raise SquadmemError(f"Decay must ask git which notes are private. {error}") from None
+    if private:
         inside = (copies[path].removeprefix(ARCHIVE) for path in sorted(private))
         patterns = (re.sub(r"([\[\]*?\\ ])", r"\\\1", path) for path in inside)
         file = f"{ARCHIVE}/.gitignore"

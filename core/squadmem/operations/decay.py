@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 from squadmem import usage
 from squadmem.decay import forecast, moves, runs
-from squadmem.decay.forecast import Standing
 from squadmem.planning import Planning
 from squadmem.search import catalogue
 from squadmem.search.accesses import accesses
 from squadmem.text import plural
 from squadmem.workspace import settings
-from squadmem.workspace.layout import archive_place, is_active_note
-from squadmem.workspace.private import kept_back
+from squadmem.workspace.layout import is_active_note
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import Preset
 
@@ -39,35 +37,22 @@ class Decay(NamedTuple):
         index = planning.index()
         rows = catalogue.notes(index)
         notes = forecast.notes(index, rows, planning.today, accesses(index).counts)
+        planning.notices += forecast.held_back(notes)
         owners = Counter(note.original for note in notes)
         # A note whose original is missing must not come to point at another note's.
         planning.reserved = {row.original for row in rows.values()}
-        left_alone = set(self.leave) - {""}
-        due = [
-            note
-            for note in notes
-            if note.changes(*note.move(preset))
-            and not {note.id, note.original} & left_alone
-            and not _is_alias(planning.workspace, note.id)
-        ]
-        return sum(
-            moves.move(planning, note, note.move(preset)[1], sole_owner=owners[note.original] == 1)
-            for note in _with_a_shared_archive(planning, due, preset)
-        )
-
-
-def _with_a_shared_archive(planning: Planning, due: list[Standing], preset: Preset) -> list[Standing]:
-    """Without the notes that git carries and whose originals it would not: other clones would lose those."""
-    ageing = (note for note in due if note.move(preset)[1] > note.move(preset)[0])
-    places = {note.id: note.original or archive_place(note.id, note.date) for note in ageing}
-    private = kept_back(planning.workspace, [*places, *places.values()], settings.FILE)
-    stuck = {path for path, place in places.items() if place in private and path not in private}
-    if stuck:
-        planning.notices.append(
-            f"{plural(len(stuck), 'note')} did not decay, because git would leave the full text behind: "
-            f"it ignores {places[min(stuck)]}. Add `!/archive/` to the workspace's .gitignore."
-        )
-    return [note for note in due if note.id not in stuck]
+        left_alone, moved = set(self.leave) - {""}, 0
+        for note in notes:
+            start, end = note.move(preset)
+            if (
+                not note.changes(start, end)
+                or {note.id, note.original} & left_alone
+                or _is_alias(planning.workspace, note.id)
+            ):
+                continue
+            if moves.move(planning, note, end, sole_owner=owners[note.original] == 1):
+                moved += 1
+        return moved
 
 
 def _is_alias(workspace: Workspace, path: str) -> bool:

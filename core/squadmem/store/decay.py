@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from squadmem.decay import forecast, runs
 from squadmem.decay.curve import effective_age, salience
-from squadmem.decay.forecast import Outcome, Standing, outcome
+from squadmem.decay.forecast import Outcome, Standing, held_back, outcome
 from squadmem.decay.runs import DUE_DAYS
 from squadmem.model import Memory
 from squadmem.search import catalogue
@@ -26,6 +26,7 @@ __all__ = [
     "Preset",
     "Standing",
     "effective_age",
+    "held_back",
     "outcome",
     "salience",
 ]

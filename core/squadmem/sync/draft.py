@@ -58,6 +58,10 @@ class Draft:
     def put(self, entries: Mapping[str, Entry | None]) -> None:
         self._given |= entries
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._from_disk and not self._given
+
     def _stage(self, env: Mapping[str, str]) -> None:
         if feed := git.joined(self._from_disk):
             self._repo.git("update-index", "--add", "--remove", "-z", "--stdin", feed=feed, env=env)

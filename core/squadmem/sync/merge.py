@@ -40,8 +40,10 @@ class Merge:
         repo = self._repo
         if any(file.ours != file.base and not repo.is_memory(path) for path, file in self._files.items()):
             self._merge_the_rest()
-        for side in Side:
-            self._follow_squads(side)
+        ours, theirs = map(self._moved_squads, Side)
+        self._conflicts += [f"times/{name}" for name in ours if theirs.get(name, ours[name]) != ours[name]]
+        for side, squads in zip(Side, (ours, theirs), strict=True):
+            self._follow_squads(side, squads)
             self._follow_files(side)
         memory = {path: file for path, file in self._files.items() if repo.is_memory(path)}
         self._merged |= {path: file.changed for path, file in memory.items()}
@@ -73,20 +75,22 @@ class Merge:
     def _removed_by(self, side: Side) -> list[str]:
         return [path for path, file in self._files.items() if file.base and not file[side]]
 
-    def _follow_squads(self, side: Side) -> None:
+    def _moved_squads(self, side: Side) -> dict[str, str]:
+        if not any(time_of(self._repo.inner(path)) for path in self._removed_by(side)):
+            return {}
+        return renames.moved_squads(self._repo, self._commits[0], self._commits[side])
+
+    def _follow_squads(self, side: Side, squads: dict[str, str]) -> None:
         repo = self._repo
-        if not any(time_of(repo.inner(path)) for path in self._removed_by(side)):
-            return
-        squads = renames.moved_squads(repo, self._commits[0], self._commits[side])
         for path, file in list(self._files.items()):
-            if not file[side] and file[side.other] != file.base:
+            if squads and repo.inner(path) and not file[side] and file[side.other] not in (None, file.base):
                 new = repo.prefix + renames.followed(repo.inner(path), squads, is_new=not file.base)
-                if repo.inner(path) and new != path:
+                if new != path:
                     self._move(path, new, side)
-        for old, name in squads.items():
-            self.notices.append(
-                f"One side renamed {old} to {name}, and what the other wrote there follows it."
-            )
+                    folder = repo.inner(posixpath.dirname(new)).removesuffix("/memory")
+                    self.notices.append(
+                        f"One side moved memory to {folder}, and the other's changes follow it."
+                    )
 
     def _follow_files(self, side: Side) -> None:
         if edited := [path for path in self._removed_by(side) if self._files[path].is_contested]:
@@ -98,11 +102,8 @@ class Merge:
         """Go on as if the other side had made its change at the new path."""
         file, there = self._files[old], self._files.get(new, Versions(None, None, None))
         if there[mover.other]:  # It has put a file there too.
-            if file[mover.other]:
-                self._conflicts.append(old)
+            self._conflicts.append(old)
             return
-        if not file[mover.other] and there[mover]:
-            return  # It removed the file, or moved it elsewhere: both sides' files stay.
         sides = (there.ours, file.theirs) if mover is Side.OURS else (file.ours, there.theirs)
         self._files[new], self._files[old] = Versions(file.base, *sides), Versions(file.base, None, None)
 

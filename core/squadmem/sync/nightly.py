@@ -55,7 +55,7 @@ def _in_git(repo: Repo, night: Night) -> list[str]:
     if night.decay:
         # A note with uncommitted edits waits: its text would be published with its archived original.
         change = night.decay(tuple(repo.inner(path) for path in repo.status().dirty))
-        said.append(f"{change.title}.")
+        said += [f"{change.title}.", *change.notices]
         if change.edits and night.dry_run:
             report = report.then(_foreseen(repo, change, report))
         elif change.edits:

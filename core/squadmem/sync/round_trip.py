@@ -8,6 +8,7 @@ import contextlib
 import datetime as dt
 import os
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from squadmem import usage
@@ -102,7 +103,7 @@ class _Trip:
                 self._take_in(tip)
         if job.only is None or job.only:
             self._commit(job.message, job.only)
-        else:
+        elif any(tip != self._head for tip in self._tips.values()):
             self._left = set(self._status().dirty)
         committed = self._head
         for tip in filter(None, self._tips.values()):
@@ -140,9 +141,13 @@ class _Trip:
         repo = self._repo
         with contextlib.ExitStack() as stack:
             with locked(repo.workspace):
-                status = self._status()
+                with ThreadPoolExecutor(1) as meanwhile:  # Git and we each look at every file.
+                    asked = meanwhile.submit(self._status)
+                    stale = staging.stale_times(repo.workspace)
                 draft = stack.enter_context(drafting(repo, self._head))
-                self._stage(draft, status, only)
+                self._stage(draft, asked.result(), stale, only)
+                if draft.is_empty:
+                    return
                 tree, changed = draft.tree(from_parent=self._job.dry_run)
             if not changed:
                 if not self._job.dry_run:
@@ -157,11 +162,10 @@ class _Trip:
                 self._checked.append(self._head.name)
             self._note(committed=changed)
 
-    def _stage(self, draft: Draft, status: Status, only: Collection[str] | None) -> None:
+    def _stage(self, draft: Draft, status: Status, stale: set[str], only: Collection[str] | None) -> None:
         """The caller holds the lock."""
         repo, workspace = self._repo, self._repo.workspace
-        names = staging.times_of(repo, [*status.dirty, *status.ignored, *self._left])
-        names |= staging.stale_times(workspace, names)
+        names = stale | staging.times_of(repo, [*status.dirty, *status.ignored, *self._left])
         chosen = {path for path in status.uncommitted if only is None or path in only}
         for change in (self._plan_usage(only), staging.plan_l1(workspace, names)):
             self._note(notices=change.notices)

@@ -7,10 +7,18 @@ import shlex
 import shutil
 import subprocess
 import zlib
+from pathlib import Path
+
+import platformdirs
 
 from squadmem.errors import SquadmemError
 from squadmem.text import one_line, printable
+from squadmem.workspace import git
 from squadmem.workspace.root import SELF, Workspace
+
+_CRON_LIMIT = 950  # Bytes. Vixie cron and its heirs take a command of 1,000.
+_TASK_LIMIT = 250  # schtasks takes 261 characters.
+_PROGRAM_SETTINGS = r"^(credential.*helper|filter\..*|gpg.*program|core\.sshcommand)$"
 
 
 def _commands(workspace: Workspace) -> tuple[list[str], list[str]]:
@@ -31,25 +39,50 @@ def _zone(now: dt.datetime) -> str:
 
 
 def cron_block(workspace: Workspace, now: dt.datetime) -> str:
-    git_folder = os.path.dirname(shutil.which("git") or "/usr/bin/git")
-    path = ":".join(dict.fromkeys([git_folder, "/usr/bin", "/bin"]))
+    commands = [shlex.join(command) for command in _commands(workspace)]
+    path = _path_within(_CRON_LIMIT - len(os.fsencode(commands[1])), workspace)
     # cron reads % as a line end, and hands `\%` on as a plain %.
-    daily, weekly = (
-        f"PATH={shlex.quote(path)} {shlex.join(command)} >/dev/null".replace("%", "\\%")
-        for command in _commands(workspace)
-    )
+    daily, weekly = (f"PATH={path} {command} >/dev/null".replace("%", "\\%") for command in commands)
     name = _name(workspace)
     return f"# BEGIN {name}\n# {_zone(now)}\n0 3 * * * {daily}\n0 2 * * 1 {weekly}\n# END {name}\n"
 
 
+def _path_within(size: int, workspace: Workspace) -> str:
+    """The user's PATH, for git's helpers, filters and hooks. If it is too long, what git names stays."""
+    listed = dict.fromkeys([*os.get_exec_path(), "/usr/bin", "/bin"])
+    folders = [one for one in listed if os.path.isabs(one) and os.path.isdir(one) and one.isprintable()]
+    named = git.ask(workspace.root, "config", "--get-regexp", _PROGRAM_SETTINGS) or ""
+    words = {"git", "git-lfs", "ssh", "gpg", "sh", *re.findall(r"[\w.+-]+", named)}
+    programs = (shutil.which(prefix + word) for word in words for prefix in ("", "git-credential-"))
+    needed = {os.path.dirname(program) for program in programs if program}
+    spare = [folder for folder in folders if os.path.normpath(folder) not in needed]
+    while spare and len(os.fsencode(shlex.quote(":".join(folders)))) > size:
+        folders.remove(spare.pop())
+    return shlex.quote(":".join(folders))
+
+
 def windows_commands(workspace: Workspace, now: dt.datetime) -> str:
-    daily, weekly = (subprocess.list2cmdline(command).replace('"', '\\"') for command in _commands(workspace))
-    name = _name(workspace)
-    return (
-        f"REM For cmd.exe. {_zone(now)}\n"
-        f'schtasks /Create /F /TN {name}-nightly /SC DAILY /ST 03:00 /TR "{daily}"\n'
-        f'schtasks /Create /F /TN {name}-decay /SC WEEKLY /D MON /ST 02:00 /TR "{weekly}"\n'
-    )
+    times = {"nightly": "/SC DAILY /ST 03:00", "decay": "/SC WEEKLY /D MON /ST 02:00"}
+    lines = [f"REM For cmd.exe. {_zone(now)}\n"]
+    for (task, when), command in zip(times.items(), _commands(workspace), strict=True):
+        name = f"{_name(workspace)}-{task}"
+        lines.append(f"schtasks /Create /F /TN {name} {when} /TR {_task(name, command)}\n")
+    return "".join(lines)
+
+
+def _task(name: str, command: list[str]) -> str:
+    """A command that /TR would cut or alter goes into a batch file: it reads ' as " and expands %."""
+    line = subprocess.list2cmdline(command)
+    if len(line) > _TASK_LIMIT or re.search("['%]", line):
+        file = Path(platformdirs.user_data_dir("squadmem", False), f"{name}.cmd")
+        quoted = " ".join(f'"{word}"' for word in command).replace("%", "%%")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(f"@chcp 65001 >nul\r\n@{quoted}\r\n".encode())
+        line = f'"{file}"'
+    # To cmd.exe even an escaped quote ends the quoted part, and leaves any & after it bare.
+    parts = line.split('"')
+    parts[1::2] = [re.sub(r"[&|<>^()]", r"^\g<0>", part) for part in parts[1::2]]
+    return '"' + '\\"'.join(parts) + '"'
 
 
 def _crontab(argument: str, feed: bytes = b"") -> bytes:

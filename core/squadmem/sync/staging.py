@@ -18,14 +18,17 @@ from squadmem.workspace.tree import times
 from squadmem.workspace.walk import Walk
 
 
-def stale_times(workspace: Workspace, known: Collection[str] = ()) -> set[str]:
-    """The Times, beside the `known` ones, whose L1 lacks something. Only those that changed are read."""
+def stale_times(workspace: Workspace) -> set[str]:
+    """The Times whose L1 lacks something. Only those that have changed are read."""
     ids = Ids(Reader(workspace))
     checked, right, stale = CheckedTimes(ids), list[str](), set[str]()
     for members in times(checked.squads):
         name = members[0].name
-        if name not in checked and name not in known:
-            (right.append if l1.of(ids, members).is_saved(ids.reader) else stale.add)(name)
+        if name not in checked:
+            if l1.of(ids, members).is_saved(ids.reader):
+                right.append(name)
+            else:
+                stale.add(name)
             ids.reader.release()
     checked.add(right)
     return stale

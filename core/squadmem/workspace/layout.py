@@ -95,10 +95,13 @@ def home_of(path: str) -> str:
     return re.sub(r"~\d+(?=\.md$)", "", path, flags=re.IGNORECASE) if "~" in path else path
 
 
+def quarter_of(day: dt.date | None) -> str:
+    return f"{day.year:04}-Q{(day.month + 2) // 3}" if day else "undated"
+
+
 def archive_place(path: str, created: dt.date | None) -> str:
     """Where a note's original goes: under the quarter of its creation."""
-    quarter = f"{created.year:04}-Q{(created.month + 2) // 3}" if created else "undated"
-    return f"{ARCHIVE}/{quarter}/{home_of(path).removeprefix(KNOWLEDGE + '/')}"
+    return f"{ARCHIVE}/{quarter_of(created)}/{home_of(path).removeprefix(KNOWLEDGE + '/')}"
 
 
 def check_name(name: str, what: str) -> str:

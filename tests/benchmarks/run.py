@@ -8,6 +8,7 @@ import asyncio
 import compileall
 import json
 import os
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -24,6 +25,7 @@ from terminal import Terminal
 
 BIN = Path(sys.executable).parent
 SQUAD = "time1/squad3"
+IDENTITY = (("config", "user.name", "Benchmark"), ("config", "user.email", "benchmark@example.test"))
 EMPTY_APP = (
     "from textual.app import App\nfrom textual.widgets import Static\nclass A(App):\n"
     " def compose(self): yield Static('ready')\nA().run()"
@@ -118,15 +120,28 @@ def command_line(root, writer):
     remote = root.with_name("remote.git")
     process("git", "init", "--bare", remote)
     squadmem("init")
-    for words in (("remote", "add", "origin", remote), ("config", "gc.auto", "0")):
+    for words in (("remote", "add", "origin", remote), ("config", "gc.auto", "0"), *IDENTITY):
         process("git", "-C", root, *words)
     squadmem("sync")
     squadmem("sync")
-    yield (
-        "`sync` after one close",
-        median_of(squadmem("close", SQUAD, "--journal", n) and squadmem("sync") for n in range(3)),
-    )
-    yield "`nightly`, nothing to do", repeated("nightly", runs=3)
+    by_hand = f"cd {shlex.quote(str(root))} && git add -A && git commit -qm x && git pull -q && git push -q"
+    ours, gits = [], []
+    for n in range(7):
+        ours.append(squadmem("close", SQUAD, "--journal", f"sync {n}") and squadmem("sync"))
+        gits.append(squadmem("close", SQUAD, "--journal", f"git {n}") and process("sh", "-c", by_hand))
+    yield "`sync` after one close", median_of(ours)
+    yield "`sync` after one close: git add, commit, pull and push", median_of(gits)
+    yield "`nightly`, nothing to do", repeated("nightly")
+    yield "`close` process, in git", median_of(squadmem("close", SQUAD, "--journal", n) for n in range(9))
+
+    other = root.with_name("other")
+    squadmem("sync")
+    process("git", "clone", remote, other)
+    process(BIN / "squadmem", "--root", other, "close", SQUAD, "--status", "theirs")
+    process(BIN / "squadmem", "--root", other, "sync")
+    squadmem("close", SQUAD, "--status", "ours")
+    yield "`sync` that merges a rival close", repeated("sync", runs=1)
+    shutil.rmtree(other)
 
 
 def core(root, writer):

@@ -1,6 +1,6 @@
 """The reliability trials at full size. Linux only.
 
-python tests/benchmarks/long_runs.py [kills rivals closes machines large watcher]
+python tests/benchmarks/long_runs.py [kills rivals closes machines decays large watcher]
 """
 
 import datetime as dt
@@ -8,6 +8,7 @@ import os
 import random
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 import threading
@@ -19,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from soak import random_machines, rival_closes
 from squadmem import commit, find_workspace, plan_close
 from squadmem.markdown.state import without_stamp
-from support import CLOSE, SAMPLES, Space
+from support import CLOSE, LONG_NOTE, SAMPLES, SQUADMEM, Space, clones
 from terminal import Terminal
 
 TUI = Path(sys.executable).with_name("squadmem-tui")
@@ -107,6 +108,20 @@ def machines(folder):
     return f"200 operations on three clones converged: {dict(random_machines(folder, 200, seed=7))}"
 
 
+def decays(folder):
+    first, second = clones(folder, 2)
+    for n in range(1000):
+        first.note(f"many/n{n}", 20 + n % 40, f"Fact {n} is this. {LONG_NOTE}")
+    first.ok("sync")
+    second.ok("sync")
+    first.ok("decay", "--apply")
+    first.ok("sync")
+    second.ok("decay", "--apply", "--preset", "agressivo")
+    started = time.perf_counter()
+    said = subprocess.run([*SQUADMEM, "sync"], cwd=second.root, capture_output=True, text=True, check=True)
+    return f"two decays of 1,000 notes merged in {time.perf_counter() - started:.2f} s. {said.stderr.strip()}"
+
+
 def large(folder):
     """Ten times the input should take about ten times as long."""
     shapes = {
@@ -175,7 +190,7 @@ def watcher(folder):
 
 
 if __name__ == "__main__":
-    trials = {trial.__name__: trial for trial in (kills, rivals, closes, machines, large, watcher)}
+    trials = {trial.__name__: trial for trial in (kills, rivals, closes, machines, decays, large, watcher)}
     for name in sys.argv[1:] or trials:
         with tempfile.TemporaryDirectory() as scratch:
             os.environ["SQUADMEM_CACHE"] = f"{scratch}/cache"

@@ -38,3 +38,12 @@ def test_a_report_that_is_part_of_an_earlier_sentence_is_still_added(wild):
         "plan", "checkpoint", "--from", "-", stdin=json.dumps({"complete": "2a", "report": "cards work."})
     )
     assert wild.read(path) == "No cards work.\n\ncards work.\n"
+
+
+def test_what_a_checkpoint_replaces_stays_in_a_file_that_lookup_finds(empty):
+    empty.ok("plan", "new", "pay", "--phase", "Cart", "--phase", "Cards")
+    empty.ok("plan", "checkpoint", "--next-action", "Ask the okapi", "--blockers", "Zebra is down")
+    assert not [path for path in empty.files() if "REPLACED" in path]
+    empty.ok("plan", "checkpoint", "--complete", "--blockers", "none")
+    for word in ("okapi", "zebra"):
+        assert [hit["path"].rpartition("/")[2] for hit in empty.json("lookup", word)] == ["REPLACED.md"]

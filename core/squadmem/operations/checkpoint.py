@@ -1,12 +1,15 @@
 """A checkpoint: the contract, new decisions and a finished phase, as one change set."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
+from squadmem.changes import secrets
 from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks, progress
 from squadmem.markdown.progress import Phase
+from squadmem.markdown.state import bullets
 from squadmem.planning import Planning
 from squadmem.plans import critical
 from squadmem.plans.suite import Suite, find_suite, phase_folders
@@ -15,6 +18,7 @@ from squadmem.text import one_line, typed
 
 TEXT_KEYS = ("phase", "task", "task_status", "next_action", "blockers", "watch_items")
 LIST_KEYS = ("conventions", "critical_files")
+_IS_OURS = re.compile(r"(?i)none|not started|complete|(?:Start|Unblock) phase \w+: [^.]*\.")
 
 
 class Standpoint(NamedTuple):
@@ -64,6 +68,7 @@ class Checkpoint(NamedTuple):
             lists["critical_files"] = tuple(map(_as_code, lists["critical_files"]))
         lists["active_decisions"] = before.lists["active_decisions"] + self._decide(planning, suite)
         planning.write(path, _with_contract(text, before, fields, lists))
+        _keep_replaced(planning, suite, fields, lists)
         _record_checksums(planning, suite, (before.lists | lists)["critical_files"])
         return f"Checkpoint {suite.name}"
 
@@ -132,6 +137,28 @@ def _with_contract(
         if items != before.lists[key]:
             text = progress.set_list(text, key, items)
     return text
+
+
+def _keep_replaced(
+    planning: Planning, suite: Suite, fields: dict[str, str], lists: dict[str, tuple[str, ...]]
+) -> None:
+    """What leaves the contract goes to the suite's log, unless the tracker or the calendar says it too."""
+    before = suite.progress
+    gone = [
+        (key, before.fields[key])
+        for key in ("task", "task_status", "next_action", "blockers", "watch_items")
+        if not one_line(fields.get(key, before.fields[key])).startswith(one_line(before.fields[key]))
+    ]
+    gone += [(key, item) for key, items in lists.items() for item in before.lists[key] if item not in items]
+    lines = [
+        f"**{key.replace('_', ' ').capitalize()}:** {text}"
+        for key, text in gone
+        if not _IS_OURS.fullmatch(text)
+    ]
+    if lines:
+        path = planning.workspace.file_in(suite.folder, "REPLACED.md")
+        log = planning.read(path) or f"# Replaced in the contract of {suite.name}\n"
+        planning.write(path, blocks.append(log, f"## {planning.today}\n\n{secrets.masked(bullets(lines))}"))
 
 
 def _write_report(planning: Planning, suite: Suite, phase: Phase, report: str) -> str:

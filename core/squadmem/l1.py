@@ -88,7 +88,7 @@ class L1(NamedTuple):
         return f"<!-- squadmem:generated {checksum(markdown)} -->\n{markdown}"
 
     def is_saved(self, reader: Reader) -> bool:
-        return reader.glimpse(self.time.path("l1")) == self.text()
+        return _says_the_same(reader.glimpse(self.time.path("l1")), self.text())
 
 
 def _facts(member: Member, words: _Words) -> list[str]:
@@ -150,9 +150,20 @@ def facts_in(text: str) -> dict[str, list[str]]:
 
 
 def is_generated(text: str) -> bool:
-    """Whether every word is our own."""
-    mark = _MARK.match(text)
-    return mark[1] == checksum(text[mark.end() :]) if mark else not text.strip()
+    """Whether every word is our own, though a formatter may have changed the spacing, bullets or escapes."""
+    if not (mark := _MARK.match(text)):
+        return not text.strip()
+    body = text[mark.end() :]
+    if mark[1] == checksum(body):
+        return True
+    body = re.sub(r"(?m)^( *)[*+] ", r"\1- ", body)
+    unescaped = re.sub(r"\\([^\w\s]|_)", r"\1", body)
+    return mark[1] in map(checksum, (body, unescaped, re.sub(r"\b_([^_\n]+)_\b", r"*\1*", unescaped)))
+
+
+def _says_the_same(saved: str, text: str) -> bool:
+    """Undoing a formatter's work would have its commit hook refuse every sync."""
+    return saved == text or (saved.startswith(text[: text.index("\n")]) and is_generated(saved))
 
 
 def refresh(planner: Planner, ids: Ids, times: Iterable[str]) -> None:
@@ -178,7 +189,7 @@ def _write(planner: Planner, l1: L1) -> None:
         l1_by_hand.move(planner, path, old, text)
     if old is None:
         planner.put(path, text.encode())
-    else:
+    elif not _says_the_same(old, text):
         planner.write(path, text)
 
 

@@ -1,12 +1,15 @@
 """Commits and merges go through the user's hooks, signing and filters."""
 
+import os
 import shlex
 import shutil
+import signal
 import subprocess
+from functools import partial
 
 import pytest
 
-from clones import STATE, assert_merged, converge, hook, published, refuses, rival_closes
+from clones import L1, STATE, assert_merged, converge, hook, published, refuses, rival_closes
 from support import SQUADMEM
 
 COMMAND = shlex.join(word.replace("\\", "/") for word in SQUADMEM)
@@ -46,8 +49,10 @@ def test_a_merge_runs_the_hooks_of_one(pair):
     rival_closes(a, b)
     a.ok("sync")
     b.commit()
-    hook(b, "pre-merge-commit", "git diff --cached | grep -q 'from a' && echo not that && exit 1")
-    assert "not that" in refuses(b, "sync")
+    hook(
+        b, "pre-merge-commit", "git diff --cached | grep -q 'from a' && grep 'from a' times/*/*/*/* && exit 1"
+    )
+    assert "from a" in refuses(b, "sync")
     hook(b, "pre-merge-commit", "true")
     hook(b, "commit-msg", 'printf "\\nChange-Id: 1\\n" >>"$1"')
     hook(b, "post-merge", "echo ran >>.git/merged")
@@ -56,7 +61,7 @@ def test_a_merge_runs_the_hooks_of_one(pair):
     assert b.read(".git/merged") == "ran\n"
 
 
-@pytest.mark.parametrize("name", ["pre-commit", "post-commit", "post-merge", "pre-push"])
+@pytest.mark.parametrize("name", ["pre-commit", "post-commit", "pre-merge-commit", "post-merge", "pre-push"])
 def test_a_close_waits_for_no_hook_and_a_hook_may_run_sync(pair, name):
     a, b = pair
     rival_closes(a, b)
@@ -77,7 +82,7 @@ def test_a_close_during_the_fetch_or_just_before_the_merge_is_kept(pair):
     b.git(
         "config", "remote.origin.uploadpack", f"{COMMAND} add gotcha early --squad web >&2; git upload-pack"
     )
-    hook(b, "pre-merge-commit", f"{COMMAND} add decision late --squad web")
+    hook(b, "commit-msg", f"{COMMAND} add decision late --squad web")
     b.ok("sync")
     a.ok("sync")
     assert {"early", "late", "from a", "from b"} <= set(a.titles("web"))
@@ -143,3 +148,42 @@ def test_a_locked_index_or_a_missing_identity_that_git_insists_on_changes_nothin
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "none"))
     a.git("config", "user.useConfigOnly", "true")
     assert "auto-detection is disabled" in refuses(a, "sync")
+
+
+def test_a_merge_hook_that_mends_a_file_leaves_a_merge_that_git_commit_finishes(pair):
+    a, b = pair
+    rival_closes(a, b)
+    a.ok("sync")
+    hook(b, "pre-merge-commit", f"echo mended >>{STATE}; exit 1")
+    assert "`git commit`" in b.run("sync").err
+    b.commit()
+    converge(pair[::-1])
+    assert {"from a", "from b"} <= set(a.titles("web"))
+
+
+def test_a_formatter_hook_may_restyle_l1(pair):
+    a = pair[0]
+    a.close("web", status="Uses *bold* snake_case")
+    styled = a.read(L1).replace("-->\n", "-->\n\n").replace("\n- ", "\n* ").replace("e_c", "e\\_c")
+    a.write(L1, styled.replace("*bold*", "_bold_"))
+    before = a.files()
+    a.ok("sync")
+    assert a.files() == before
+    a.ok("aggregate", "--check")
+    a.close("web", status="next")
+    assert a.files().keys() == before.keys()
+    assert "**Status:** next" in a.read(L1)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+def test_ctrl_c_lets_a_hook_put_back_what_it_stashed(pair):
+    a = pair[0]
+    a.close("web", journal="new")
+    os.mkfifo(a.root / ".git/started")
+    restore = "trap 'sleep 0.2; echo yes >.git/restored; exit 1' INT"
+    hook(a, "pre-commit", f"{restore}\necho >.git/started\nwhile :; do sleep 0.05; done")
+    interruptible = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen([*SQUADMEM, "sync"], cwd=a.root, preexec_fn=interruptible) as sync:
+        a.read(".git/started")
+        sync.send_signal(signal.SIGINT)
+    assert (sync.returncode, a.read(".git/restored")) == (130, "yes\n")

@@ -108,17 +108,19 @@ class Draft:
     def tell_the_index(self) -> None:
         self._stage({})
 
+    def run_hook(self, name: str, *arguments: str) -> None:
+        self._repo.run_hook(name, *arguments, env=self._env)
+
     def merge_commit(self, tree: str, parents: Iterable[Commit], message: str) -> Commit:
-        """With the hooks and the signing of `git merge`, which itself would leave conflicts in the files."""
+        """On no branch yet, with the message hooks and the signing of `git merge`."""
         repo, file = self._repo, self._scratch / "MERGE_MSG"
         file.write_text(message + "\n", encoding="utf-8")
         options = [word for parent in parents for word in ("-p", parent.name)]
         signing = ["-S"] if repo.is_on("commit.gpgsign") else []
         try:
             self.git("read-tree", "-i", "-m", tree)
-            repo.run_hook("pre-merge-commit", env=self._env)
-            repo.run_hook("prepare-commit-msg", str(file), "merge", env=self._env)
-            repo.run_hook("commit-msg", str(file), env=self._env)
+            self.run_hook("prepare-commit-msg", str(file), "merge")
+            self.run_hook("commit-msg", str(file))
             name = repo.git("commit-tree", *options, *signing, "-F", str(file), tree, env=_identity(repo))
         except git.GitError as error:
             raise SquadmemError(f"The merge was refused, and nothing was pushed. {error}") from None

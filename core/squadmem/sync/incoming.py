@@ -1,8 +1,9 @@
 """Taking in a remote's commits. The files move once, by `git merge --ff-only`, or not at all."""
 
+import contextlib
 import datetime as dt
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from squadmem import l1
@@ -10,7 +11,7 @@ from squadmem.changes.apply import apply, locked
 from squadmem.errors import SquadmemError, StaleError
 from squadmem.model import Who
 from squadmem.sync import objects, staging
-from squadmem.sync.draft import Commit
+from squadmem.sync.draft import Commit, drafting
 from squadmem.sync.merge import Merge
 from squadmem.sync.objects import Change
 from squadmem.sync.repo import UNCHANGED, Repo
@@ -72,7 +73,7 @@ def refuse_overwriting(repo: Repo, changes: dict[str, Change], uncommitted: Coll
             )
 
 
-def download(repo: Repo, changes: dict[str, Change], target: str) -> None:
+def _download(repo: Repo, changes: dict[str, Change], target: str) -> None:
     """What a checkout would fetch, with LFS or in a partial clone, while no close has to wait for it."""
     if any(key.endswith(".promisor") for key in repo.config):
         git.ask(repo.top, "diff-tree", "-r", "--shortstat", "HEAD", target)
@@ -82,8 +83,53 @@ def download(repo: Repo, changes: dict[str, Change], target: str) -> None:
             pass
 
 
-def move_to(repo: Repo, target: Commit, changes: dict[str, Change], who: Who) -> list[str]:
-    """Gives notices. A hook may be slow, or run squadmem, so it runs once the lock is free."""
+def take(
+    repo: Repo, ours: Commit | None, theirs: Commit, planned: Incoming, who: Who, message: str
+) -> list[str]:
+    """Gives notices. A hook may be slow, or run squadmem, so none runs under the lock."""
+    _download(repo, planned.changes, planned.tree)
+    if ours and planned.is_merge:
+        with drafting(repo, ours) as draft:
+            merged = draft.merge_commit(planned.tree, (ours, theirs), message)
+            notices = _move_to(repo, merged, planned.changes, who)
+            if repo.has_hook("pre-merge-commit"):
+                with _as_an_unfinished_merge(repo, ours, theirs, merged, message):
+                    draft.run_hook("pre-merge-commit")
+    else:
+        notices = _move_to(repo, theirs, planned.changes, who)
+    try:
+        repo.run_hook("post-merge", "0")
+    except git.GitError as error:
+        notices.append(f"The post-merge hook failed. {error}")
+    return notices
+
+
+@contextlib.contextmanager
+def _as_an_unfinished_merge(
+    repo: Repo, ours: Commit, theirs: Commit, merged: Commit, message: str
+) -> Iterator[None]:
+    """As git shows it to that hook: merged files, on our commit. A kill leaves it so, for `git commit`."""
+    files = {repo.folder / "MERGE_HEAD": theirs.name, repo.folder / "MERGE_MSG": message}
+    for file, text in files.items():
+        file.write_bytes(f"{text}\n".encode())
+    repo.git("update-ref", "HEAD", ours.name, merged.name)
+    try:
+        yield
+    except git.GitError as error:
+        with locked(repo.workspace):
+            git.ask(repo.top, "update-index", "-q", "--refresh")
+            if git.ask(repo.top, "read-tree", "-m", "-u", merged.tree, ours.tree) is None:
+                raise SquadmemError(
+                    "The pre-merge-commit hook refused the merge and changed files, so it is unfinished. "
+                    f"Run `git add` on them and `git commit`, then sync again. {error}"
+                ) from None
+        repo.git("merge", "--quit")
+        raise SquadmemError(f"The pre-merge-commit hook refused the merge. {error}") from None
+    repo.git("update-ref", "-m", message, "HEAD", merged.name, ours.name)
+    repo.git("merge", "--quit")
+
+
+def _move_to(repo: Repo, target: Commit, changes: dict[str, Change], who: Who) -> list[str]:
     hooked = repo.has_hook("post-merge")
     no_hook = ("-c", f"core.hooksPath={os.devnull}", "-c", "hook.post-merge.enabled=false") if hooked else ()
     options = (
@@ -105,10 +151,6 @@ def move_to(repo: Repo, target: Commit, changes: dict[str, Change], who: Who) ->
             raise failure(
                 f"The remote's changes were not taken in, and nothing was pushed. {error}"
             ) from None
-    try:
-        repo.run_hook("post-merge", "0")
-    except git.GitError as error:
-        notices.append(f"The post-merge hook failed. {error}")
     return notices
 
 

@@ -137,7 +137,8 @@ def refuse_unless_it_fits(repo: Repo, head: Commit, source: Branch, tip: Commit 
         raise SquadmemError(
             f"The history of {source} was rewritten, and a sync would put back what was taken out. "
             f"{UNCHANGED} To keep only your own work, run "
-            f"`git rebase --autostash --onto {source.tracking} {dropped[:12]}`."
+            f"`git rebase --autostash --onto {source.tracking} {dropped[:12]}` and resolve any conflict. "
+            "Then look for the removed text in your journals, where a close keeps what it replaces."
         )
     if tip and not base:
         raise SquadmemError(

@@ -211,11 +211,8 @@ class _Trip:
             self._head = rehearsal(repo, planned.tree, head, tip) if planned.is_merge else tip
             self._left |= planned.changes.keys()
         else:
-            incoming.download(repo, planned.changes, planned.tree)
-            if head and planned.is_merge:
-                with drafting(repo, head) as draft:
-                    tip = draft.merge_commit(planned.tree, (head, tip), f"chore(memory): merge {job.today}")
-            self._note(notices=incoming.move_to(repo, tip, planned.changes, job.who))
+            message = f"chore(memory): merge {job.today}"
+            self._note(notices=incoming.take(repo, head, tip, planned, job.who, message))
             self._head = commit_at(repo, "HEAD")
         self._planned.clear()
         self._note(received=planned.changes, notices=planned.notices)

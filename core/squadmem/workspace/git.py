@@ -88,11 +88,17 @@ def _finishes(process: subprocess.Popen[bytes], feed: bytes, seconds: int) -> bo
 
 
 def _terminate(process: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(OSError):
-        if hasattr(os, "killpg"):
-            os.killpg(process.pid, signal.SIGTERM)  # ssh too; git removes its lock files on this signal.
-        else:
+    """Git, ssh and any hook. First as Ctrl-C would, on which a hook puts back the work that it stashed."""
+    with contextlib.suppress(OSError):  # They have all gone.
+        if not hasattr(os, "killpg"):
             process.terminate()
+            return
+        os.killpg(process.pid, signal.SIGINT)
+        for _ in range(100):
+            time.sleep(0.05)
+            process.poll()
+            os.killpg(process.pid, 0)
+        os.killpg(process.pid, signal.SIGTERM)
 
 
 def _complaint(said: bytes) -> str:

@@ -59,7 +59,7 @@ class Member(NamedTuple):
 
 class L1(NamedTuple):
     members: list[Member]  # The Time itself comes first.
-    decisions: list[Memory]  # The latest that are not superseded.
+    decisions: list[Memory]  # The latest that are in force.
     language: str
 
     @property
@@ -110,8 +110,7 @@ def of(ids: Ids, members: list[Squad]) -> L1:
     """The L1 of a Time, given with its Squads."""
     reader = ids.reader
     decisions = reader.entries(members, "decision")
-    superseded = ids.supersessions().successors
-    standing = [decision for decision in decisions if decision.id not in superseded]
+    standing = list(filter(ids.stands, decisions))
     return L1([_member(reader, squad) for squad in members], standing[:LATEST], reader.settings.language)
 
 

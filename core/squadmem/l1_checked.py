@@ -11,6 +11,7 @@ from collections import defaultdict
 from squadmem import __version__
 from squadmem.errors import SquadmemError
 from squadmem.ids import Ids
+from squadmem.ids.ledgers import FORMAT
 from squadmem.workspace import local
 from squadmem.workspace.scan import Signature, is_settled, signatures
 from squadmem.workspace.tree import Squad, listings, squad_of
@@ -34,7 +35,7 @@ class CheckedTimes:
         for memory_id in sorted(ids.supersessions().successors):
             superseded[memory_id.split("/")[1]].append(memory_id)
         for name, held in files.items():
-            facts = (__version__, ids.reader.settings, held, superseded[name])
+            facts = (__version__, FORMAT, ids.reader.settings, held, superseded[name])
             settled = all(is_settled(file, started) for file in held)
             self._stamps[name] = zlib.crc32(ascii(facts).encode()) if settled else None
 

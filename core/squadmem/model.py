@@ -52,6 +52,7 @@ class Memory(NamedTuple):
     title: str
     body: str
     supersedes: tuple[Reference, ...] = ()
+    retired: str = ""  # Superseded, deprecated or rejected, where its own text says so.
 
     @property
     def is_entry(self) -> bool:
@@ -75,6 +76,7 @@ class Memory(NamedTuple):
             "line": self.line,
             "date": self.date.isoformat() if self.date else None,
             "title": self.title,
+            "retired": bool(self.retired),
         }
 
     def markdown(self, level: int = 2) -> str:
@@ -83,8 +85,10 @@ class Memory(NamedTuple):
             return self.body
         # An entry without a title borrows the start of its body, which need not be said twice.
         first = self.body.partition("\n")[0].strip()
-        clipped = self.title.endswith("…") and first.startswith(self.title[:-1])
-        borrowed = self.date is not None and (first == self.title or clipped)
+        clipped = self.title.endswith("…") and self.title[:-1] in first[: len(self.title) + 4]
+        borrowed = self.date is not None and (
+            first.lstrip("-*+ ") == self.title or first == self.title or clipped
+        )
         heading = " — ".join(str(part) for part in (self.date, not borrowed and self.title) if part)
         return f"{'#' * level} {heading}\n\n{self.body}".rstrip()
 
@@ -105,6 +109,8 @@ class Shown(NamedTuple):
             notices.append(f"Its id is now {self.memory.id}.")
         if self.superseded_by:
             notices.append(f"It is superseded by {self.superseded_by}.")
+        elif self.memory.retired:
+            notices.append(f"It is {self.memory.retired}.")
         if original and self.original:
             return self.original, notices
         if self.shortened:

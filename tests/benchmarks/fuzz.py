@@ -11,6 +11,7 @@ with atheris.instrument_imports(include=["squadmem"]):
     from squadmem.decay import shorten
     from squadmem.errors import SquadmemError
     from squadmem.markdown import blocks, header, ledger, merge, progress, state
+    from squadmem.markdown.appending import New, add
     from squadmem.markdown.document import decode
     from squadmem.markdown.note import Gist
     from squadmem.search import query, words
@@ -32,7 +33,7 @@ def one_input(data):
         reader.parse("x.md", Role(kind), text, None)
     with contextlib.suppress(SquadmemError):
         assert ledger.holds(
-            ledger.parse(ledger.add(ledger.parse(text), NOW.date(), "T", "B", "x")), NOW.date(), "T", "B"
+            ledger.parse(add(ledger.parse(text), "x", New(NOW.date(), "T", "B"))), NOW.date(), "T", "B"
         )
     with contextlib.suppress(SquadmemError):
         assert header.read(header.update(text, {"pinned": "true"})).values["pinned"] == "true"

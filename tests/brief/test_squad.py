@@ -53,8 +53,8 @@ def test_earlier_decisions_age_in_the_brief_and_use_keeps_them(space):
 @pytest.mark.parametrize(
     "text",
     [
-        "# G\n\n### Timeouts are in ms\nNot seconds.\n",
-        "| Date | What |\n|---|---|\n| 2026-01-02 | Timeouts |\n",
+        "# G\n\n" + "Timeouts are in ms, and not in seconds.\n\n" * 20,
+        "Timeouts\nDate: 2026-01-02\n\nRetries\nDate: 2026-01-03\n",
     ],
 )
 def test_text_in_no_entry_is_flagged_and_still_in_the_brief(space, text):

@@ -5,6 +5,7 @@ from hypothesis import given
 
 from squadmem.errors import SquadmemError
 from squadmem.markdown import ledger
+from squadmem.markdown.appending import New, add
 from squadmem.text import one_line
 from strategies import ledgers, texts
 
@@ -47,7 +48,7 @@ def test_an_unclosed_fence_hides_no_entry():
 @pytest.mark.parametrize("preamble", ["", "Newest first.\n\n"])
 def test_ids_survive_a_twin_being_added(preamble):
     before = ledger.parse(f"{preamble}## {DAY} — Same\n\nold\n")
-    after = ledger.parse(ledger.add(before, DAY, "Same", "new", "x"))
+    after = ledger.parse(add(before, "x", New(DAY, "Same", "new")))
     assert {entry.body: entry.slug for entry in after.entries} == {
         "old": f"{DAY}-same",
         "new": f"{DAY}-same-2",
@@ -61,7 +62,7 @@ def test_whatever_is_typed_reads_back_as_one_entry(old, title, body):
     if not title and not body:
         return
     try:
-        text = ledger.add(before, DAY, title, body, "x")
+        text = add(before, "x", New(DAY, title, body))
     except SquadmemError as refusal:
         assert "never closed" in old
         assert "never closed" in str(refusal)

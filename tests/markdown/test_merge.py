@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from squadmem.markdown import ledger, merge
+from squadmem.markdown.appending import New, add
 from strategies import texts, well_formed_ledgers
 
 DAY = dt.date(2026, 7, 1)
@@ -16,7 +17,7 @@ DAY = dt.date(2026, 7, 1)
 def test_merged_ledgers_hold_each_whole_entry_once(base, additions):
     sides = [base, base]
     for n, (side, days, body) in enumerate(additions):
-        sides[side] = ledger.add(ledger.parse(sides[side]), DAY + dt.timedelta(days), f"entry {n}", body, "x")
+        sides[side] = add(ledger.parse(sides[side]), "x", New(DAY + dt.timedelta(days), f"entry {n}", body))
     wanted = {(entry.title, entry.body) for side in sides for entry in ledger.parse(side).entries}
     assert sorted(
         (entry.title, entry.body) for entry in ledger.parse(merge.merge_ledger(base, *sides)).entries

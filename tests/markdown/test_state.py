@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from squadmem.markdown import state
+from squadmem.markdown import items, state
 from strategies import texts
 
 
 @given(
     texts,
-    st.lists(texts.filter(lambda text: state.items("- " + text)), max_size=3),
+    st.lists(texts.filter(lambda text: items.still_open("- " + text)), max_size=3),
     st.sampled_from(["", "Plain.\n", "# S\n\n## Status\nold\n\n---\n\n## Other\nkept\n"]),
 )
 def test_whatever_is_typed_reads_back_from_state(status, problems, old):

@@ -12,6 +12,7 @@ from squadmem.operations.aggregate import Aggregate
 from squadmem.operations.checkpoint import Checkpoint, Standpoint
 from squadmem.operations.close import Close, Closing, Decision, Gotcha, StamperNote
 from squadmem.operations.decay import Decay
+from squadmem.operations.import_memory import ImportMemory
 from squadmem.operations.import_plan import ImportPlan
 from squadmem.operations.make_demo import MakeDemo
 from squadmem.operations.make_workspace import MakeWorkspace
@@ -23,7 +24,7 @@ from squadmem.operations.undo import Undo
 from squadmem.operations.wire_agents import WireAgents
 from squadmem.store import Store
 from squadmem.workspace.settings import Preset
-from support import TOKEN, Space, zipped
+from support import SAMPLES, TOKEN, Space, zipped
 
 CLOSING = Closing("Live", ("a",), decisions=(Decision("D", "w"),), stamper=StamperNote("T", "b", "user"))
 EXAMPLES = [
@@ -32,6 +33,7 @@ EXAMPLES = [
     Checkpoint("", Standpoint(blockers=("a", "b"), complete=True, decisions=("d",))),
     Close("frontend", CLOSING, base={"in_progress": "a"}),
     Decay(Preset("custom", 1, 2, 3), save_preset=True),
+    ImportMemory(str(SAMPLES / "wild/knowledge/decisions"), "frontend"),
     ImportPlan(zipped({"p/PROGRESS.md": "x"})),
     MakeDemo(),
     MakeWorkspace(),

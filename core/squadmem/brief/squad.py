@@ -14,11 +14,11 @@ from squadmem.ids import Ids
 from squadmem.l1 import L1
 from squadmem.markdown import blocks, header, state
 from squadmem.markdown.departed import own_part
+from squadmem.markdown.ledger import STRAY
 from squadmem.markdown.note import Gist
 from squadmem.model import Memory, State
 from squadmem.plans.suite import owner_of, suites
 from squadmem.text import one_line, quoted
-from squadmem.workspace.reader import STRAY
 from squadmem.workspace.settings import Preset
 from squadmem.workspace.tree import Squad
 
@@ -92,16 +92,18 @@ class Briefs:
         yield document(title, lead, path, Worth.STATE_LEAD if state.bodies(text) else Worth.ESSENTIAL)
         for section in state.sections(text):
             if text[section.body : section.end].strip():
-                worth = _STATE_WORTH.get(section.key, Worth.OTHER_STATE_SECTION)
+                worth = _STATE_WORTH.get(section.field, Worth.OTHER_STATE_SECTION)
                 yield document(title, text[section.start : section.end], path, worth)
 
     def _part(self, section: str, entry: Memory, worth: float, command: str, older_by: float = 0) -> Part:
-        text = _in_full(entry)
+        text, warning = _in_full(entry), entry.retired and f"No longer in force: {entry.retired}"
         if newer := self.ids.successor(entry):
             elsewhere = "" if newer.squad == entry.squad else f", in {newer.squad}"
+            warning = f"Superseded by: {newer.headline()}{elsewhere}"
+        if warning:
             # Under the heading, so that no cut takes the warning and leaves the entry.
             heading, _, body = text.partition("\n")
-            text = f"{heading}\n\n(Superseded by: {newer.headline()}{elsewhere})\n{body}".rstrip()
+            text = f"{heading}\n\n({warning})\n{body}".rstrip()
             worth = Worth.SUPERSEDED
         return Part(section, text, worth - older_by, command)
 
@@ -112,12 +114,12 @@ class Briefs:
     def _earlier_decisions(self, decisions: list[Memory], command: str) -> tuple[list[Part], Counter[Gap]]:
         """Each at its stage of decay, and how many are past being shown."""
         section, parts, aged = "Earlier decisions (shortened)", [], Counter[Gap]()
-        superseded, counts = self.ids.supersessions().successors, self._accesses(decisions)
+        counts = self._accesses(decisions)
         for newer, decision in enumerate(decisions):
             age = (self.today - decision.date).days if decision.date else None
             stage = curve.stage(age, counts[decision.id], self.preset)
-            if decision.id in superseded:
-                aged[Gap(section, command, "superseded")] += 1
+            if not self.ids.stands(decision):
+                aged[Gap(section, command, decision.retired or "superseded")] += 1
             elif stage == "archived":
                 aged[Gap(section, command, "archived")] += 1
             else:

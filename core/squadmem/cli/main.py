@@ -19,6 +19,11 @@ from squadmem.errors import SecretError, SquadmemError, UsageError, explain
 COMMANDS = {
     "init": ("workspace", "make a workspace", "init ~/memory --demo"),
     "new": ("workspace", "make a Time or a Squad", "new produto/loja/frontend"),
+    "import": (
+        "workspace",
+        "bring in ADRs, a memory bank or notes",
+        "import ~/code/shop --squad web --dry-run",
+    ),
     "tree": ("workspace", "list the Times and Squads", "tree --json"),
     "open": ("sessions", "print a Squad's brief", "open frontend --budget 8000"),
     "close": (

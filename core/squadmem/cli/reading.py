@@ -22,7 +22,7 @@ def log_command(parser: Parser) -> Run:
             out(
                 (f"{entry.date or 'undated'!s:10}  {entry.kind:8}  ", "cyan"),
                 (entry.title, "bold"),
-                (" (superseded)" if superseded_by else "", "yellow"),
+                (f" ({why})" if (why := "superseded" if superseded_by else entry.retired) else "", "yellow"),
                 (f"\n{'':22}{entry.id}", "dim"),
             )
 

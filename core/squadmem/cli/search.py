@@ -91,4 +91,6 @@ def _print(hit: Hit) -> None:
         out((f"  shortened; the full text is in {hit.original}", "yellow"))
     if hit.superseded_by:
         out((f"  superseded by {hit.superseded_by}", "red"))
+    elif memory.retired:
+        out((f"  {memory.retired}", "red"))
     out((f"  {memory.id}{f'  (line {memory.line})' if memory.line > 1 else ''}\n", "dim"))

@@ -4,7 +4,17 @@ import datetime as dt
 import os
 
 from squadmem.cli.console import out, out_json, say
-from squadmem.cli.options import Arguments, Parser, Run, caller, carry_out, reports, store_of, writes
+from squadmem.cli.options import (
+    Arguments,
+    Parser,
+    Run,
+    caller,
+    carry_out,
+    reports,
+    squad_argument,
+    store_of,
+    writes,
+)
 from squadmem.store import Store
 from squadmem.store.browse import Glance
 from squadmem.text import ago, clip, plural
@@ -47,6 +57,20 @@ def new_command(parser: Parser) -> Run:
     parser.add_argument("--purpose", default="", help="the first lines of its manual")
     writes(parser, text=True)
     return lambda arguments: carry_out(NewSquad(arguments.name, arguments.purpose), arguments)
+
+
+def import_command(parser: Parser) -> Run:
+    parser.add_argument("path", metavar="PATH", help="a repository, or a folder or file of Markdown")
+    purpose = "where decisions, gotchas and STATE go (default: this folder's Squad, else imported/NAME)"
+    squad_argument(parser, "--squad", purpose, default="")
+    writes(parser, text=True)
+
+    def run(arguments: Arguments) -> None:
+        from squadmem.operations.import_memory import ImportMemory
+
+        carry_out(ImportMemory(arguments.path, arguments.squad), arguments)
+
+    return run
 
 
 def tree_command(parser: Parser) -> Run:

@@ -14,6 +14,7 @@ from squadmem.search import catalogue
 from squadmem.search.index import Index
 from squadmem.text import clip
 from squadmem.workspace import settings
+from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import memory_paths
 from squadmem.workspace.walk import Walk
 
@@ -27,6 +28,7 @@ def problems(index: Index, ids: Ids, notes: dict[str, catalogue.NoteRow]) -> lis
             Problem(settings.FILE, 1, f"{key!r} is not a setting", "Check its spelling.")
             for key in ids.reader.settings.unknown
         ),
+        *_folders_not_read(index.workspace),
         *walk.problems,
         *catalogue.problems(index),
         *(
@@ -40,6 +42,19 @@ def problems(index: Index, ids: Ids, notes: dict[str, catalogue.NoteRow]) -> lis
         *_plans_without_their_squad(ids),
         *_broken_links(index, ids),
     ]
+
+
+def _folders_not_read(workspace: Workspace) -> Iterator[Problem]:
+    for folder in workspace.settings.extra_folders:
+        if not workspace.allows(folder) or folder.startswith(("~", "/")) or ".." in folder.split("/"):
+            cause = "is no path inside the workspace", "Bring it in with `squadmem import`."
+        elif not folder or folder == "." or not (workspace.root / folder).is_dir():
+            cause = "names no folder in the workspace", "Correct it, or remove it."
+        else:
+            continue
+        yield Problem(
+            settings.FILE, 1, f"extra_folders has no effect for {folder!r}, which {cause[0]}", cause[1]
+        )
 
 
 def unwritten_pages(index: Index, ids: Ids) -> list[Problem]:

@@ -38,6 +38,7 @@ class Ids:
         self._supersessions: Supersessions | None = None
         self._squads: dict[tuple[str, Sequence[str]], Squad | None] = {}
         self._paths: list[str] | None = None
+        self._former: dict[str, dict[str, str]] = {}
 
     # What people type.
 
@@ -66,6 +67,8 @@ class Ids:
             raise SquadmemError(str(reading.problems[0]))
         if entry:
             found = self._entry_at(f"{path}#{entry}") or self.entry(Reference(f"{path}#{slug(entry, 100)}"))
+            if not found and entry in self._former_slugs(path):  # It was a legend, say.
+                found = whole_file(path, reading.text)
         elif reading.text and kind_of(path) in LEDGER_KINDS:
             found = whole_file(path, reading.text)
         else:
@@ -126,7 +129,22 @@ class Ids:
         return Supersessions(dict(pairs), lost)
 
     def _follow(self, reference: Reference, source: str) -> str | None:
-        return entries.follow(reference, source, self._ledgers, self._moved_ledger)
+        if found := entries.follow(reference, source, self._ledgers, self._moved_ledger):
+            return found
+        path, name = split_id(reference.id)
+        found = f"{path}#{self._former_slugs(path).get(name, '')}"
+        return None if found.endswith("#") or found == source else found
+
+    def _former_slugs(self, path: str) -> dict[str, str]:
+        if path not in self._former and path in self._ledgers:
+            from squadmem.ids.former import former_slugs
+
+            self._former[path] = former_slugs(self.reader.glimpse(path), self.reader.settings.date_order)
+        return self._former.get(path, {})
+
+    def stands(self, entry: Memory) -> bool:
+        """Whether neither its own text nor another entry says that it is no longer in force."""
+        return not entry.retired and entry.id not in self.supersessions().successors
 
     def _moved_ledger(self, path: str) -> str | None:
         return files.moved(path, (), self.former_squad)

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown.ledger import may_supersede
+from squadmem.markdown.supersedes import may_supersede
 from squadmem.model import LEDGER_KINDS, Memory, Problem, Reference
 from squadmem.text import clip
 from squadmem.workspace import local
@@ -25,7 +25,7 @@ from squadmem.workspace.tree import listings
 from squadmem.workspace.walk import File, Walk
 
 # Raise this when the reading of ledgers changes.
-FORMAT = 2
+FORMAT = 3
 _SURVEYS = "references/surveys.json"
 _DAMAGED = (TypeError, ValueError, KeyError, AttributeError)
 

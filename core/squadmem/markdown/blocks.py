@@ -83,17 +83,56 @@ def fence_for(text: str) -> str:
     return "`" * (max(map(len, re.findall("```+", text)), default=2) + 1)
 
 
+def comments(text: str) -> tuple[list[tuple[int, int]], list[int]]:
+    """The spans of the comments that start a line, and the offsets of those that are never closed."""
+    return _comments(_blanked(text, fences(text)[0])) if "<!--" in text else ([], [])
+
+
+def _comments(unfenced: str) -> tuple[list[tuple[int, int]], list[int]]:
+    starts = [match.end() - 5 for match in re.finditer(r"\n[ \t]*<!--", "\n" + unfenced)]
+    closed, unclosed = [], []
+    for start, following in zip(starts, [*starts[1:], len(unfenced)], strict=False):
+        if (end := unfenced.find("-->", start, following)) >= 0:
+            closed.append((start, end + len("-->")))
+        else:
+            unclosed.append(start)
+    return closed, unclosed
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    parts, at = [], 0
+    for start, end in spans:
+        parts += [text[at:start], " " * (end - start)]
+        at = end
+    return "".join(parts) + text[at:] if spans else text
+
+
+def only_prose(text: str) -> str:
+    """The text with spaces in place of its code fences and comments, so that offsets stay."""
+    unfenced = _blanked(text, fences(text)[0])
+    return _blanked(unfenced, _comments(unfenced)[0]) if "<!--" in text else unfenced
+
+
 def headings(text: str, start: int = 0) -> list[Heading]:
     found = []
-    for offset, piece, fenced in pieces(text[start:]):
-        if fenced:
-            continue
-        at = start + offset
-        for match in _HEADING.finditer("\n" + piece):
-            marker = match[1] or match[2]
-            title = match[3].strip().removesuffix(" " + marker).strip()
-            found.append(Heading(at + match.start(), at + match.end() - 1, len(marker), title))
+    for match in _HEADING.finditer("\n" + only_prose(text[start:])):
+        marker = match[1] or match[2]
+        title = match[3].strip().removesuffix(" " + marker).strip()
+        found.append(Heading(start + match.start(), start + match.end() - 1, len(marker), title))
     return found
+
+
+def underlined(text: str, start: int = 0) -> list[Heading]:
+    """Lines that stand alone over dashes or equals signs. Each ends where its underline does."""
+    if "\n--" not in text and "\n=" not in text:
+        return []
+    pattern = r"\n[ \t]*\n((?![-*+] |\d+\. .*\.$)[^\s#>|<=-].{0,120})(?<![.,;])\n(=+|-{3,})[ \t]*(?=\n|\Z)"
+    return [
+        Heading(
+            start + found.start(1) - 2, start + found.end() - 2, 1 if "=" in found[2] else 2, found[1].strip()
+        )
+        for found in re.finditer(pattern, "\n\n" + only_prose(text[start:]))
+    ]
 
 
 def heading(level: int, title: str) -> str:

@@ -3,9 +3,11 @@
 import contextlib
 import datetime as dt
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from squadmem.markdown import blocks
 from squadmem.text import fold
 
 _ENGLISH = "january february march april may june july august september october november december"
@@ -66,19 +68,22 @@ _TIME = r"""
     (?: :\d\d (?: \.\d+ )? )?       # 14:05:30.250
     (?: \s? [ap]m )?                # 2:05 pm
     (?: Z                           # 14:05Z
-      | \s? UTC                     # 14:05 UTC
+      | \s? (?-i: UTC | GMT | BRT | [ECMP][SD]T | CES?T | [IJKB]ST ) \b    # 14:05 UTC
       | \s? [-+] \d\d :? \d\d       # 14:05 -03:00
     )?
+"""
+_COMPACT_TIME = r"""
+    [-_T] (?: [01]\d | 2[0-3] ) -? [0-5]\d (?: -? [0-5]\d )? Z? (?! [\w-] )     # -190410, T19-04-10Z
 """
 _TWO_NUMBERS_AND_YEAR = r"""
     (?<! [\d/.-] ) (\d\d?) [-/.] (\d\d?) [-/.] \d{4} \b     # 13/01/2026
 """
 _DATE_FIELD = r"""
-    ^ (?: [-*][ ] )? \*\* Dat[ae]
-    (?: :\*\*                       # **Date:** 2026-05-26
-      | \*\*:                       # - **Data**: 26/05/2026
-    )
-    (.*)
+    (?: ^ [^\w\n]{0,12} | [|·] [ ]* \** )           # First on its line, or after another field
+    (?: (?:decision[ ])? date (?:[ ](?:decided|added))? | data (?:[ ]da[ ]decis[ãa]o)?
+      | decided (?:[ ]on)? | decidid[oa][ ]em | added | discovered | logged | recorded )
+    (?: [*_]* (?: : | [ ]+\| ) [*_ \t]* (\S.*)      # **Date:** 2026-05-26, Data: 26/05/2026, | Date | … |
+      | [*_:]* [ \t]* \n \s* (\S.*) )               # A heading, with the date below it
 """
 # What squadmem writes itself. Where a file has nothing else, the full pattern is never compiled, which
 # saves a tenth of an `open`.
@@ -91,6 +96,7 @@ _OUR_OWN = re.compile(
     """,
     re.VERBOSE,
 )
+_LAST_SHORT_YEAR = 40
 _ANY_YEAR = re.compile(r"\d{4}|/\d\d")
 
 
@@ -101,7 +107,7 @@ def _pattern() -> re.Pattern[str]:
         rf"""
         (?<! [^\W_] ) (?<! \d[./] )     # Not the tail of a word, a version or a path.
         (?: {_YEAR_FIRST} | {_YEAR_LAST} | {_DAY_THEN_NAME} | {_NAME_THEN_DAY} )
-        (?: {_TIME} )?
+        (?: {_TIME} | {_COMPACT_TIME} )?
         (?!\d)
         """,
         re.IGNORECASE | re.VERBOSE,
@@ -143,13 +149,25 @@ class Dates:
         return _found(match, int(year), MONTHS.get(fold(name), 0), int(day))
 
     def in_field(self, body: str) -> Found | None:
-        """The date on a `**Date:**` or `**Data:**` line."""
-        match = re.search(_DATE_FIELD, body, re.MULTILINE | re.IGNORECASE | re.VERBOSE)
-        return self.find(match[1]) if match else None
+        """The date on a `Date:` or `Data:` line, bold or not. Its span is in `body`."""
+        return next(self.in_fields(body), None)
 
-    def _in_either_order(self, match: re.Match[str]) -> Found:
+    def in_fields(self, body: str) -> Iterator[Found]:
+        if not _ANY_YEAR.search(body):
+            return
+        for match in re.finditer(_DATE_FIELD, blocks.only_prose(body), re.MULTILINE | re.I | re.VERBOSE):
+            value, at = match[match.lastindex or 0], match.start(match.lastindex or 0)
+            # To a programmer `Data:` may start any sentence, so the date must come first, or after a weekday.
+            if (found := self.find(value)) and len(value[: found.start].split()) <= 2:
+                yield found._replace(start=at + found.start, end=at + found.end)
+
+    def _in_either_order(self, match: re.Match[str]) -> Found | None:
         first, second, year = map(int, match.group("first", "second", "last_year"))
         if year < 100:
+            before, after = match.string[: match.start()], match.string[match.end() :]
+            in_a_sentence = re.search(r"\w $", before) and re.match(r" \w", after)
+            if in_a_sentence or year >= _LAST_SHORT_YEAR:  # As in "Split 10/20/70 traffic".
+                return None
             year += 2000
         order = self._order_of(first, second)
         if order is None:

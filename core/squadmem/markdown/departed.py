@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from squadmem.markdown import blocks, state
+from squadmem.markdown import blocks, items, state, tables
 from squadmem.text import one_line
 
 TITLES = {"en": "Replaced in STATE", "pt": "Substituído no STATE"}
@@ -25,7 +25,7 @@ class Departed(NamedTuple):
 def between(old: str, new: str) -> list[Departed]:
     """The text of one STATE's fields that a later one lacks. An item that changed lists has not left."""
     before, after = state.bodies(old), state.bodies(new)
-    listed = {one_line(item) for field in state.LIST_FIELDS for item in state.items(after.get(field, ""))}
+    listed = {one_line(item) for field in state.LIST_FIELDS for item in items.every(after.get(field, ""))}
     return [
         Departed(field, text)
         for field in state.FIELDS
@@ -34,14 +34,16 @@ def between(old: str, new: str) -> list[Departed]:
 
 
 def _lost(field: str, old: str, new: str, listed: set[str]) -> Iterator[str]:
-    items = state.items(old)
-    if not items or one_line(old) == one_line(new):
+    listed_before = items.every(old)
+    if not listed_before or one_line(old) == one_line(new):
         return
     if field not in state.LIST_FIELDS:
         if not one_line(new).startswith(one_line(old) + " "):  # Else it was only added to.
             yield old
-    elif gone := [item for item in items if one_line(item) not in listed]:
-        yield from [old] if blocks.headings(old) else gone  # Under its sub-heading, an item says more.
+    elif gone := [item for item in listed_before if one_line(item) not in listed]:
+        yield from (
+            [old] if blocks.headings(old) or any(tables.find(old)) else gone
+        )  # There an item says more.
 
 
 def trailer(departed: Sequence[Departed], language: str) -> str:

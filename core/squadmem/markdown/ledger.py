@@ -1,31 +1,26 @@
-"""Ledgers (L3): reading their entries, and adding one without changing an existing character."""
+"""Ledgers (L3): reading their entries."""
 
 import datetime as dt
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from squadmem.errors import SquadmemError
-from squadmem.markdown import blocks, header
+from squadmem.markdown import blocks, header, standing
 from squadmem.markdown.dates import Dates, Found
-from squadmem.model import Reference
-from squadmem.text import checksum, clip, fold, one_line, slug
+from squadmem.markdown.structure import LINE, Block, Structure
+from squadmem.text import clip, fold, one_line, slug
 
-_SEPARATORS = " \t—–-:|·,"
+STRAY = "this text is in no entry"
 _NEWEST_FIRST = (
     r"(recentes?|nov[ao]s?( entradas?)?|newest|latest|recent|new entries)\W+(\w+\W+){0,2}?"
     r"(em cima|no topo|acima|primeiro|first|on top|at the top)"
     r"|reverse.chronolog|cronologica (inversa|reversa)"
 )
-_SUPERSEDES = r"(?mi)^(?:[-*] )?\*\*(?:Supersedes|Substitui)(?::\*\*|\*\*:)(.+)"
-# Typed more freely: not in bold, in mid-line, or over a list. Only whole ids are taken from it.
-_LOOSELY = r"(?i)\b(?:Supersedes|Substitui)[*_]*:(.*(?:\n\n?[ \t]*[-*+] [`<\[]*times/.*)*)"
-_WHOLE_ID = r"\btimes/[^#\n]{1,500}?\.(?i:md)#[\w-]+"
 # Under a Supersedes line: the checksum of the id that it gives, and that entry's fingerprint.
 _FINGERPRINT = r"\n<!-- squadmem:supersedes (c[0-9a-f]{8}) (c[0-9a-f]{8}) -->[^\S\n]*(?=\n|\Z)"
-_NOTHING = ("", "none", "nothing", "n-a", "nenhum", "nenhuma", "nada")
+_MOST_PROSE = 600  # Characters that a ledger with no entries may spend on saying what it is for.
 
 
 class Entry(NamedTuple):
@@ -37,93 +32,94 @@ class Entry(NamedTuple):
     body: str
     slug: str
     doubt: str
+    retired: str = ""  # Superseded, deprecated or rejected, if it says so itself.
     fingerprints: Mapping[str, str] = {}  # Of the entries that it supersedes, by the checksum of their id.
 
 
 class Ledger(NamedTuple):
     text: str
     entries: list[Entry]
-    headed: bool  # False where the entries are bullets or dated paragraphs.
+    blocks: list[Block]  # The entries, and the headings and legends between them.
     newest_first: bool
+    doubts: list[tuple[int, str]]  # About its structure, each with an offset.
 
     @property
     def preamble(self) -> str:
-        return self.text[: self.entries[0].start] if self.entries else self.text
+        return self.text[: self.blocks[0].start] if self.blocks else self.text
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether its entries are all alike, with nothing between them, and so may stand in any order."""
+        kinds = {(block.depth, bool(block.label), block.lent.topic) for block in self.blocks}
+        return len(kinds) <= 1 and all(is_entry and not topic for _, is_entry, topic in kinds)
 
-class _Start(NamedTuple):
-    """The line that opens an entry."""
+    def spans(self) -> Iterator[tuple[Block, int]]:
+        """Each block with its end."""
+        ends = [*(block.start for block in self.blocks[1:]), len(self.text)]
+        return zip(self.blocks, ends, strict=False)
 
-    start: int
-    end: int
-    label: str
-    date: Found | None
-
-
-def may_supersede(text: str) -> bool:
-    """A quick look, for passing over a ledger without parsing it."""
-    return any(word in text for word in ("upersedes", "ubstitui", "UPERSEDES", "UBSTITUI"))
-
-
-def supersedes(entry: Entry, path: str) -> tuple[Reference, ...]:
-    """What an entry says that it supersedes. A bare slug or title means an entry of the same file."""
-    if not may_supersede(entry.body):
-        return ()
-    prose = "".join(piece for _, piece, fenced in blocks.pieces(entry.body) if not fenced)
-    names = [name for said in re.findall(_LOOSELY, prose) for name in re.findall(_WHOLE_ID, said)]
-    names += (
-        name.strip(" `<>[].\t")
-        for line in re.findall(_SUPERSEDES, prose)
-        for name in re.split(r"(?<=[\w`]), (?=`?times/|`?#)", line)
-        if not re.search(_WHOLE_ID, name)
-    )
-    return tuple(
-        Reference(
-            name if name.find("#") > 0 else f"{path}#{slug(name, 100)}",
-            entry.fingerprints.get(checksum(name), ""),
+    def outside_entries(self) -> list[tuple[int, str]]:
+        between = (
+            (block.start, self.text[block.start : end]) for block, end in self.spans() if not block.label
         )
-        for name in dict.fromkeys(names)
-        if slug(name) not in _NOTHING and not name.lower().endswith(".md")
-    )
-
-
-def superseding(body: str, old_id: str) -> str:
-    """An entry's body, saying that it supersedes another."""
-    return f"{body}\n\n**Supersedes:** {old_id}".strip()
+        return [(0, self.preamble), *between]
 
 
 def parse(text: str, order: str | None = None) -> Ledger:
-    dates, top = Dates(text, order), header.body_start(text)
-    starts = list(_headed_starts(text, top, dates))
-    headed = bool(starts)
-    starts = starts or list(_plain_starts(text, top, dates))
-    entries, line, at = [], 1, 0
-    for start, following in itertools.zip_longest(starts, starts[1:]):
-        end = following.start if following else len(text)
-        line, at = line + text.count("\n", at, start.start), start.start
-        body = text[start.end : end]
-        if not headed:
-            body = re.sub(r"\n(?: {1,2}|\t)", "\n", body)
-        entries.append(_entry(start, end, line, body, dates))
-    newest_first = _runs_newest_first(entries, text[: entries[0].start] if entries else text)
-    _number_twins(entries, newest_first)
-    return Ledger(text, entries, headed or not entries, newest_first)
+    dates = Dates(text, order)
+    structure = Structure(text, header.body_start(text), dates)
+    ledger = Ledger(text, [], structure.blocks, False, structure.doubts)
+    line, at = 1, 0
+    for block, end in ledger.spans():
+        if block.label:
+            line, at = line + text.count("\n", at, block.start), block.start
+            ledger.entries.append(_entry(text, block, end, line, dates))
+    newest_first = runs_newest_first(
+        ledger.entries, text[: ledger.entries[0].start] if ledger.entries else text
+    )
+    slugs = numbered([entry.slug for entry in ledger.entries], newest_first)
+    entries = [
+        one if one.slug == name else one._replace(slug=name)
+        for one, name in zip(ledger.entries, slugs, strict=True)
+    ]
+    return ledger._replace(entries=entries, newest_first=newest_first)
 
 
-def _entry(start: _Start, end: int, line: int, body: str, dates: Dates) -> Entry:
+def _entry(text: str, block: Block, end: int, line: int, dates: Dates) -> Entry:
+    assert block.label
+    label, body = block.label, text[block.body : end]
+    if block.depth == LINE:
+        body = block.cells + re.sub(r"\n(?: {1,2}|\t)", "\n", body)
     fingerprints: Mapping[str, str] = {}
     if "<!-- squadmem:" in body:
         body, fingerprints = _take_fingerprints(body)
     body = blocks.unescape(blocks.content(body))
-    label, found = start.label, start.date
-    title = _without_date(label, found) if found else one_line(label)
-    if not title:
-        title = clip(body.lstrip().partition("\n")[0], 80)
-        label = f"{label} {title}"
-    if not (found and found.date):
-        found = dates.in_field(body) or found
+    title, found = _title_and_date(block, body, dates)
+    name = label.text if label.title else label.text + " " + clip(body.lstrip().partition("\n")[0], 80)
     date, doubt = (found.date, found.doubt) if found else (None, "")
-    return Entry(start.start, end, line, date, title, body, slug(label) or "entry", doubt, fingerprints)
+    retired = standing.retired(label.title, body) or block.lent.retired
+    return Entry(
+        block.start, end, line, date, title, body, slug(name) or "entry", doubt, retired, fingerprints
+    )
+
+
+def _title_and_date(block: Block, body: str, dates: Dates) -> tuple[str, Found | None]:
+    """The surest date wins: one that starts the heading, a Date line, any in the heading, a group's."""
+    assert block.label
+    text, found, title, leads = block.label
+    if not (leads and found and found.date):
+        if written := dates.in_field(body):
+            if found and found.date != written.date and not re.search(r"[(\[]$", text[: found.start]):
+                title = one_line(text)  # That date is part of what it says.
+            found = written
+        elif not found or (found.date and title == one_line(text)):
+            found = block.lent.date or found or standing.accepted_on(body, dates)
+    if not title:
+        lines = (line for line in body.split("\n") if line.strip() and not re.match(r"#+ ", line))
+        first = next(lines, body).strip()
+        bullet = blocks.BULLET.match(first)
+        title = clip(first[bullet.end() :] if bullet else first, 80)
+    return title, found
 
 
 def _take_fingerprints(body: str) -> tuple[str, dict[str, str]]:
@@ -136,75 +132,48 @@ def _take_fingerprints(body: str) -> tuple[str, dict[str, str]]:
     return "".join(kept), found
 
 
-def _headed_starts(text: str, top: int, dates: Dates) -> Iterator[_Start]:
-    for heading in blocks.headings(text, top):
-        if heading.level > 3:
-            continue
-        found = dates.find(heading.title)
-        opens_with_date = found and found.start == 0
-        if heading.level == 2 or (heading.level == 3 and found) or opens_with_date:
-            yield _Start(heading.start, heading.end, heading.title, found)
-
-
-def stray_text_at(ledger: Ledger) -> int | None:
-    """Where the preamble holds what look like entries, in a form that is not read as one."""
-    preamble = ledger.preamble
-    strays = [
-        heading.start
-        for heading in blocks.headings(preamble, header.body_start(preamble))
-        if heading.level > 2
-    ]
-    for offset, piece, fenced in blocks.pieces(preamble):
-        if fenced:
-            continue
-        rows = re.finditer(r"^(?:\||[-*+] )[ *]*\d.*", piece, re.MULTILINE)
-        strays += [offset + row.start() for row in rows if Dates(order="dmy").find(row[0][:40])]
-    return min(strays, default=None)
-
-
-def _plain_starts(text: str, top: int, dates: Dates) -> Iterator[_Start]:
-    for offset, piece, fenced in blocks.pieces(text[top:]):
-        if fenced:
-            continue
-        for match in re.finditer(r"^[^\s#>].*", piece, re.MULTILINE):
-            bullet = blocks.BULLET.match(match[0])
-            label = match[0][bullet.end() if bullet else 0 :]
-            found = dates.find(label)
-            if bullet or (found and not label[: found.start].strip("*_[")):
-                yield _Start(top + offset + match.start(), top + offset + match.end(), label, found)
-
-
-def _without_date(label: str, found: Found) -> str:
-    if not found.date:
-        return one_line(label)
-    before, after = label[: found.start], label[found.end :]
-    for opening, closing in (("(", ")"), ("[", "]"), ("**", "**"), ("**", ":**"), ("`", "`")):
-        if before.endswith(opening) and after.startswith(closing):
-            before, after = before.removesuffix(opening), after.removeprefix(closing)
-    before, after = one_line(before).rstrip(_SEPARATORS), one_line(after)
-    if not before:
-        after = re.sub(r"^\([^()]*\) ?(?=[—–:|·-] ?\S)", "", after)  # A remark, such as (noite).
-        return re.sub(r"^(?:--?|[—–:|·,]) ?", "", after)
-    return f"{before} {after}".strip()
-
-
-def _runs_newest_first(entries: list[Entry], preamble: str) -> bool:
+def runs_newest_first(entries: Iterable[Entry], preamble: str) -> bool:
     if re.search(_NEWEST_FIRST, fold(preamble[:4000])):
         return True
     dated = [entry.date for entry in entries if entry.date]
     return sum((a > b) - (a < b) for a, b in itertools.pairwise(dated)) > 0
 
 
-def _number_twins(entries: list[Entry], newest_first: bool) -> None:
+def numbered(slugs: Sequence[str], newest_first: bool) -> list[str]:
     """Twins are numbered from the oldest, so that adding one renames none."""
-    taken, seen = {entry.slug for entry in entries}, Counter[str]()
-    for n in reversed(range(len(entries))) if newest_first else range(len(entries)):
-        name = entries[n].slug
+    taken, seen, found = set(slugs), Counter[str](), []
+    for name in reversed(slugs) if newest_first else slugs:
         seen[name] += 1
-        if seen[name] > 1:
-            while f"{name}-{seen[name]}" in taken:
-                seen[name] += 1
-            entries[n] = entries[n]._replace(slug=f"{name}-{seen[name]}")
+        while seen[name] > 1 and f"{name}-{seen[name]}" in taken:
+            seen[name] += 1
+        found.append(f"{name}-{seen[name]}" if seen[name] > 1 else name)
+    return found[::-1] if newest_first else found
+
+
+def unclear(ledger: Ledger) -> list[tuple[int, str]]:
+    """Where a reader may see entries that we do not, each with an offset."""
+    doubts, dates = list(ledger.doubts), Dates(order="dmy")
+    outside = [(at, blocks.only_prose(text)) for at, text in ledger.outside_entries()]
+    strays = [at + found for at, text in outside if (found := _looks_like_entries(text, dates)) is not None]
+    if not ledger.entries and sum(len(one_line(text)) for _, text in outside) > _MOST_PROSE:
+        strays.append(header.body_start(ledger.text))
+    doubts += [(min(strays), STRAY)] if strays else []
+    if len(hidden := list(re.finditer(r"\n```\n+#{2,3} \W*\d{4}-\d\d-\d\d", ledger.text))) > 2:
+        doubts.append((hidden[0].start() + 1, "code fences hold what look like entries"))
+    for block, end in ledger.spans():
+        if (
+            block.label
+            and not block.label.leads
+            and len(list(dates.in_fields(ledger.text[block.body : end]))) > 2
+        ):
+            doubts.append((block.start, "this entry has several Date lines, so it may be several"))
+    return doubts
+
+
+def _looks_like_entries(prose: str, dates: Dates) -> int | None:
+    fields = list(dates.in_fields(prose))
+    bold = list(re.finditer(r"(?m)^\*\*[^*\n]{15,}\*\*\n+[^\s#]", prose))
+    return fields[0].start if len(fields) > 1 else bold[0].start() if len(bold) > 2 else None
 
 
 def holds(ledger: Ledger, date: dt.date | None, title: str, body: str) -> bool:
@@ -216,44 +185,3 @@ def _says(entry: Entry, title: str, body: str) -> bool:
     if title:
         return entry.title == title and entry.body == body
     return entry.body == body or (not entry.body and entry.title == body)
-
-
-def add(
-    ledger: Ledger, date: dt.date, title: str, body: str, path: str, superseded: Reference | None = None
-) -> str:
-    """The ledger's text with one more entry, in the file's own style and direction."""
-    if not ledger.headed and not title and body == one_line(body):
-        title, body = body, ""
-    stored = blocks.escape(body)
-    if superseded and superseded.fingerprint:
-        stored += f"\n<!-- squadmem:supersedes {checksum(superseded.id)} {superseded.fingerprint} -->"
-    label = f"{date} — {title}" if title else str(date)
-    text = _with_block(ledger, _block(label, stored, ledger.headed))
-    # Only a fence can swallow its neighbours, so only then is the result read back.
-    unclosed = blocks.fences(ledger.text)[1]
-    if unclosed or blocks.fences(text)[1]:
-        after = parse(text)
-        if len(after.entries) != len(ledger.entries) + 1 or not holds(after, date, title, body):
-            line = blocks.line_of(ledger.text, unclosed[0] if unclosed else 0)
-            raise SquadmemError(
-                f"{path}:{line}: a code fence is never closed, and would hide the new entry. Close it."
-            )
-    return text
-
-
-def _block(label: str, body: str, headed: bool) -> str:
-    if headed:
-        return f"{blocks.heading(2, label)}\n\n{body}".rstrip()
-    # A heading would turn the file's bullets into a preamble.
-    lines = body.split("\n") if body else []
-    return "\n".join([f"- {label}", *(f"  {line}" if line else "" for line in lines)])
-
-
-def _with_block(ledger: Ledger, block: str) -> str:
-    text = ledger.text
-    if ledger.newest_first and ledger.entries:
-        at = next((entry for entry in ledger.entries if entry.date), ledger.entries[0]).start
-        return text[:at] + block + ("\n\n" if ledger.headed else "\n") + text[at:]
-    if not ledger.headed and text.endswith("\n") and blocks.BULLET.match(text, ledger.entries[-1].start):
-        return text + block + "\n"
-    return blocks.append(text, block)

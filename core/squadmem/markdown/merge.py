@@ -4,12 +4,14 @@ Sync, the git merge driver and undo all use these. Undo is a merge whose other s
 """
 
 import datetime as dt
+import itertools
 from collections import Counter
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from squadmem.markdown import blocks, ledger, state
+from squadmem.markdown import blocks, items, ledger, state
 from squadmem.markdown.lines import merge_lines
+from squadmem.markdown.structure import LINE
 
 _PREAMBLE = ""  # The key of what comes before the first section of a STATE.
 
@@ -17,6 +19,8 @@ _PREAMBLE = ""  # The key of what comes before the first section of a STATE.
 class _Block(NamedTuple):
     text: str
     date: dt.date | None = None
+    depth: int = LINE
+    is_entry: bool = True
 
 
 class _Key(NamedTuple):
@@ -55,13 +59,16 @@ def _union(base: str, ours: str, theirs: str) -> str:
 
 
 def _entries(parsed: ledger.Ledger) -> _Entries:
+    """With the headings that group them, which are merged like entries."""
     found = {}
-    seen = Counter[str]()
-    for entry in parsed.entries:
-        text = parsed.text[entry.start : entry.end]
+    seen, dates = Counter[str](), {entry.start: entry.date for entry in parsed.entries}
+    for block, end in parsed.spans():
+        text = parsed.text[block.start : end]
         content = blocks.content(text)
         seen[content] += 1
-        found[_Key(content, seen[content])] = _Block(text, entry.date)
+        found[_Key(content, seen[content])] = _Block(
+            text, dates.get(block.start), block.depth, bool(block.label)
+        )
     return found
 
 
@@ -71,13 +78,17 @@ def merge_ledger(base: str, ours: str, theirs: str, undoing: bool = False) -> st
         return theirs
     if theirs in (base, ours):
         return ours
-    base_ledger, our_ledger, their_ledger = map(ledger.parse, (base, ours, theirs))
-    old, mine, other = map(_entries, (base_ledger, our_ledger, their_ledger))
+    base_ledger, our_ledger, their_ledger = ledgers = tuple(map(ledger.parse, (base, ours, theirs)))
+    old, mine, other = map(_entries, ledgers)
     kept, added = _kept_and_added(old, mine, other, undoing)
-    if our_ledger.newest_first or (len(mine) < 2 and their_ledger.newest_first):
-        merged = _insert_by_date(kept[::-1], added[::-1])[::-1]
+    newest_first = our_ledger.newest_first or (len(our_ledger.entries) < 2 and their_ledger.newest_first)
+    depths = {block.depth for block in (*kept.values(), *added.values())}
+    if len(depths) > 1 or not (our_ledger.is_flat and their_ledger.is_flat):
+        merged = _insert_in_place(kept, added, other, newest_first)
+    elif newest_first:
+        merged = _insert_by_date([*kept.values()][::-1], [*added.values()][::-1])[::-1]
     else:
-        merged = _insert_by_date(kept, added)
+        merged = _insert_by_date([*kept.values()], [*added.values()])
     preamble = _merge_preamble(base_ledger.preamble, our_ledger.preamble, their_ledger.preamble)
     text = _join([preamble, *(block.text for block in merged)])
     if text.endswith("\n\n") and not ours.endswith("\n\n"):
@@ -87,20 +98,52 @@ def merge_ledger(base: str, ours: str, theirs: str, undoing: bool = False) -> st
 
 def _kept_and_added(
     old: _Entries, mine: _Entries, other: _Entries, undoing: bool
-) -> tuple[list[_Block], list[_Block]]:
+) -> tuple[_Entries, _Entries]:
     """Our entries that stay, with their rewordings in place, and their entries that still need a place."""
     new = {key: block for key, block in other.items() if key not in old and key not in mine}
     reworded = {key.first_line: key for key in new}
     undone = _removed_by_both(old, mine, other, reworded) if undoing else []
-    kept = []
-    for key, block in mine.items():
+    kept = {}
+    for (key, block), following in itertools.zip_longest(mine.items(), list(mine)[1:]):
         if key not in old:
-            kept.append(_without_undone(block, undone))
+            kept[key] = _without_undone(block, undone)
         elif key in other:
-            kept.append(block)
+            kept[key] = block
         elif twin := reworded.pop(key.first_line, None):
-            kept.append(new.pop(twin))
-    return kept, list(new.values())
+            kept[twin] = new.pop(twin)
+        elif (
+            not block.is_entry and following and following not in old and mine[following].depth > block.depth
+        ):
+            kept[key] = block  # They removed a group that we have added to.
+    return kept, new
+
+
+def _insert_in_place(kept: _Entries, added: _Entries, theirs: _Entries, newest_first: bool) -> list[_Block]:
+    """Each after what it follows on their side, so that it stays in its group."""
+    after: dict[_Key | None, list[_Block]] = {}
+    anchor = None
+    for key in theirs:
+        if key in added:
+            after.setdefault(anchor, []).append(added[key])
+        elif key in kept:
+            anchor = key
+    merged, waiting = [], after.get(None, [])
+    for key, block in kept.items():
+        while waiting and (key in theirs or _goes_before(waiting[0], block, newest_first)):
+            merged.append(first := waiting.pop(0))
+            while waiting and waiting[0].depth > first.depth:  # With all that it groups.
+                merged.append(waiting.pop(0))
+        merged.append(block)
+        waiting += after.get(key, [])
+    return merged + waiting
+
+
+def _goes_before(theirs: _Block, ours: _Block, newest_first: bool) -> bool:
+    if theirs.depth != ours.depth:
+        return theirs.depth > ours.depth
+    return bool(
+        theirs.date and ours.date and (theirs.date > ours.date if newest_first else theirs.date < ours.date)
+    )
 
 
 def _removed_by_both(old: _Entries, mine: _Entries, other: _Entries, reworded: Container[str]) -> list[str]:
@@ -186,8 +229,8 @@ def _merge_section(key: str, base: str, ours: str, theirs: str) -> str | None:
 
 def _losing_text(key: str, section: str) -> str:
     """A heading with nothing below it is not worth keeping."""
-    body = section if key == _PREAMBLE else _below_heading(section)
-    return blocks.content(section) if body.strip() else ""
+    has_text = key == _PREAMBLE or _below_heading(section).strip() or any(state.bodies(section).values())
+    return blocks.content(section) if has_text or key.startswith("#after") else ""
 
 
 def _below_heading(section: str) -> str:
@@ -196,7 +239,7 @@ def _below_heading(section: str) -> str:
 
 def _merge_recent(base: str, ours: str, theirs: str) -> str:
     """The recent decisions follow the ledger: each side's additions and removals, newest first."""
-    old, mine, other = (state.items(state.bodies(side).get("recent", "")) for side in (base, ours, theirs))
+    old, mine, other = (items.every(state.bodies(side).get("recent", "")) for side in (base, ours, theirs))
     kept = [item for item in mine if item in other or item not in old]
     kept += [item for item in other if item not in old and item not in mine]
     kept.sort(key=lambda item: item[: len("YYYY-MM-DD")], reverse=True)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from squadmem.markdown import blocks, header
+from squadmem.markdown import blocks, header, labels, standing
 from squadmem.markdown.dates import DATE_REMEDY, Dates, Found
 from squadmem.model import STAGES, Problem
 from squadmem.text import checksum, clip, slug
@@ -48,6 +48,7 @@ class Note(NamedTuple):
     ageing: Ageing
     problems: list[Problem]
     gist: Gist
+    retired: str  # Superseded, deprecated or rejected, if it says so.
 
 
 def notice(original: str, language: str) -> str:
@@ -74,18 +75,45 @@ def parse(text: str, path: str, order: str | None = None) -> Note:
     if written and not found:
         problems.append(Problem(path, 1, f"{clip(written, 40)} is not a date", DATE_REMEDY))
     if found and found.doubt:
-        line = blocks.line_of(text, max(0, text.find(written)))
+        at = text.find(written) if written else text.find(body[found.start : found.end], head.end)
+        line = blocks.line_of(text, max(0, at))
         problems.append(Problem(path, line, found.doubt, DATE_REMEDY))
 
     gist = _gist(head.values, body)
     date = found.date if found else None
     ageing = _ageing(head.values, body, dates)._replace(says_so=bool(says_so))
-    return Note(gist.title or clip(name, 300), date, body, head.values, ageing, problems, gist)
+    title = _incident_title(gist.title or name, body) if path.startswith("incidents/") else gist.title or name
+    retired = standing.retired(gist.title, body, gist.status)
+    return Note(clip(title, 300), date, body, head.values, ageing, problems, gist, retired)
+
+
+def _is_a_slug(title: str) -> bool:
+    return bool(re.fullmatch(r"[^\W_]+(?:[-_]+[^\W_]+)+", title)) and title == title.lower()
+
+
+def _incident_title(title: str, body: str) -> str:
+    """In place of a slug: a Title line, a first heading that is no section's name, or the slug's words."""
+    if " " in title or not re.search("[-_]", title):
+        return title
+    if line := re.search(r"(?mi)^\W{0,4}(?:title|t[ií]tulo|incidente?)\**:\**[ \t]+(\S.*)", body):
+        return line[1]
+    first = next(iter(blocks.headings(body)), None)
+    if first and " " in first.title and not re.fullmatch(labels.PART, labels.name_of(first.title)):
+        return first.title
+    words = re.sub(r"[-_]+", " ", re.sub(r"^\d{4}-?\d\d-?\d\d[-_]+", "", title))
+    return words[:1].upper() + words[1:]
+
+
+def _heading(body: str) -> str:
+    """The one that starts the text, after any comments or badges."""
+    start = re.sub(r"\A(?:\s*(?:<!--.*?-->|\[?!\[[^\n]*\)))*", "", body[:4000], flags=re.DOTALL)
+    found = re.match(r"\s*(?:#[ \xa0]+(\S.*)|(\S.*)\n={3,}[ \t]*$)", start, re.MULTILINE)
+    return found[1] or found[2] if found else ""
 
 
 def _gist(values: Mapping[str, str], body: str) -> Gist:
-    heading = re.match(r"\s*#[ \xa0]+(\S.*)", body)
-    title = clip(values.get("title") or values.get("name") or (heading[1] if heading else ""), 300)
+    given = values.get("title") or values.get("name") or ""
+    title = clip(((not given or _is_a_slug(given)) and _heading(body)) or given, 300)
     abstract = values.get("summary") or values.get("resumo") or values.get("description") or ""
     if abstract.endswith(("…", "...")) or slug(abstract) == slug(title):  # A tool cut it, or copied it.
         abstract = ""
@@ -99,10 +127,10 @@ def _date(written: str, name: str, body: str, dates: Dates) -> Found | None:
     """The date written in the header, or else one that starts the file's name, or else the body's."""
     if written:
         return dates.find(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", written))
-    named = dates.find(name)
+    named = dates.find(re.sub(r"^((?:19|20)\d\d)([01]\d)([0-3]\d)(?=[-_])", r"\1-\2-\3", name))
     if named and named.start == 0:
         return named
-    return dates.in_field(body)
+    return dates.in_field(body) or standing.accepted_on(body, dates)
 
 
 def _ageing(values: Mapping[str, str], body: str, dates: Dates) -> Ageing:

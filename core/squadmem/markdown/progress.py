@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from squadmem.markdown import blocks, state
+from squadmem.markdown.items import bullets, every
 from squadmem.text import fold, one_line
 
 FIELDS = {
@@ -51,6 +52,7 @@ _CELL = r"""
 """
 _STATUS = r"""
     (?<! not[ ] ) (?<! not[ ]yet[ ] ) (?<! n[ãa]o[ ] )      # "not done" is no status
+    (?<! be[ ] ) (?<! ser[ ] )                              # Nor is "to be done"
     \b
     (?: (?P<complete> complete | done | conclu ) \w*        # "Completed", "Concluída"
       | (?P<in_progress> in.progress | em[ ]andamento )     # "In-progress"
@@ -60,6 +62,11 @@ _STATUS = r"""
     )
     \b
 """
+_ALMOST = (
+    r"(?i)\b(?:almost|nearly|mostly|partly|partial\w*|half\w*|largely|near|semi|quase|parcial\w*|meio)\b"
+)
+_EXCEPT = r"(?i)(?:complete|done|conclu)\w*\W+(?:except|but|apart from|exceto|menos|mas)\b"
+_MARKS = {r"✅|✔|✓|☑|\[[xX]\]|[xX]$": "Complete", "🔄|🚧": "In Progress", "🚫|⛔": "BLOCKED", "⏭": "SKIPPED"}
 _STATUS_OF_GROUP = {status.lower().replace(" ", "_"): status for status in STATUSES}
 _DECISION_NUMBER = r"""
     ^ [|*#`\ \xa0-]+ D -? (\d{1,6}) \b      # "| D7 |", "### D-7", "- **D7**"
@@ -135,7 +142,8 @@ def _column(rows: list[_Row], name: str) -> int | None:
 
 
 def _status_column(rows: list[_Row]) -> int:
-    return _column(rows, "status") or 2
+    named = _column(rows, "status")
+    return 2 if named is None else named
 
 
 def _plain(row: _Row, column: int) -> str:
@@ -162,16 +170,30 @@ def _value(text: str, label: str, span: _Span) -> str:
 
 def _items(text: str, key: str) -> tuple[str, ...]:
     start, end = _list_section(text, key) or _NOWHERE
-    return state.items(blocks.unescape(blocks.content(text[start:end])))
+    return every(blocks.unescape(blocks.content(text[start:end])))
 
 
 def _phase(row: _Row, status_column: int) -> Phase:
-    number, name = _plain(row, _NUMBER_COLUMN), _plain(row, _NAME_COLUMN)
-    said = _plain(row, status_column)
+    number, name = (_plain(row, column) for column in [n for n in range(3) if n != status_column][:2])
+    return Phase(number, name, *_status_of(_plain(row, status_column)))
+
+
+def _status_of(said: str) -> tuple[str, str]:
+    """The status, and the remark beside it."""
     known = re.search(_STATUS, said, re.IGNORECASE | re.VERBOSE)
-    if not known or not known.lastgroup:
-        return Phase(number, name, "Pending", said)
-    return Phase(number, name, _STATUS_OF_GROUP[known.lastgroup], said[known.end() :].strip(" *—-:"))
+    share = re.search(r"(\d+) ?(?:%|(?:/|of|de) ?(\d+))(?![\d/-])", said[: known.end() + 12 if known else 12])
+    if not known or known.lastgroup == "complete":
+        if share and (known or not re.search(r"[^\W\d]{3}", said)):
+            done, whole = int(share[1]), int(share[2] or 100)
+            if done < whole:
+                return "In Progress" if done else "Pending", said
+            return "Complete", said
+        if re.search(_ALMOST, said[: known.start() if known else len(said)]) or re.search(_EXCEPT, said):
+            return "In Progress", said
+    if known and known.lastgroup:
+        return _STATUS_OF_GROUP[known.lastgroup], said[known.end() :].strip(" *—-:")
+    marked = (status for mark, status in _MARKS.items() if re.match(rf"(?:{mark})(?!\w)", said))
+    return next(marked, "Pending"), said if re.search(r"\w\w", said) else ""
 
 
 def parse(text: str) -> Progress:
@@ -219,7 +241,7 @@ def set_list(text: str, key: str, items: Sequence[str]) -> str:
     if key == "critical_files":
         listed = "\n".join(f"{n}. {one_line(item)}" for n, item in enumerate(items, 1))
     else:
-        listed = state.bullets(items)
+        listed = bullets(items)
     body = blocks.escape(listed)
     if span := _list_section(text, key):
         return state.replace(text, *span, body)
@@ -229,7 +251,7 @@ def set_list(text: str, key: str, items: Sequence[str]) -> str:
 
 def set_status(text: str, number: str, status: str, report: str = "") -> str:
     rows = _rows(text, _TRACKER)
-    row = next(row for row in rows[1:] if _plain(row, _NUMBER_COLUMN) == number)
+    row = next(row for row in rows[1:] if _phase(row, _status_column(rows)).number == number)
     if _has_status_marks(rows):
         status = f"{STATUSES[status]} {status}"
     values = {_status_column(rows): status}

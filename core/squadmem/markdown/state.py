@@ -1,117 +1,61 @@
-"""STATE.md (L2): its sections, read in either language and replaced one at a time."""
+"""STATE.md (L2): its fields, read in either language and replaced one at a time."""
 
 import datetime as dt
-import itertools
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
-from squadmem.markdown import blocks, header
+from squadmem.markdown import blocks, header, items
 from squadmem.markdown.dates import Dates
+from squadmem.markdown.state_sections import HEADINGS, LIST_FIELDS, Section, first_paragraph, sections
 from squadmem.model import State
-from squadmem.text import fold, slug
+from squadmem.text import clip, fold, slug
+
+__all__ = ["HEADINGS", "LIST_FIELDS", "sections"]
 
 FIELDS = ("status", "in_progress", "next", "problems")
-LIST_FIELDS = ("in_progress", "problems")
 Value = str | Sequence[str]
 
-# The first two of each are what squadmem writes, in English and Portuguese.
-HEADINGS = {
-    "status": ("Status", "Status", "Status agora", "Status atual", "Current status"),
-    "in_progress": ("In progress", "Em progresso", "Em andamento"),
-    "next": ("Next focus", "Próximo foco", "Próximos passos", "Next", "Next steps"),
-    "problems": ("Open problems", "Problemas abertos", "Bloqueios", "Blockers", "Problemas em aberto"),
-    "recent": ("Recent decisions", "Decisões recentes"),
-    "replaced": ("Replaced in a merge", "Substituído em um merge"),
-}
-_FIELD_OF = {slug(title): field for field, titles in HEADINGS.items() for title in titles}
 _LAST_SESSION = re.compile(
     r"^(?:[-*>] )?\**(?:last session|(?:ú|u\u0301?)ltima sess(?:ã|a\u0303?)o)\**:\**[^\S\n]*(.*)", re.I | re.M
 )
 _MOMENT = r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?) ?(Z|[-+]\d\d:?\d\d)?"
 _COMMENT = re.compile(r"^<!--(?:(?!<!--).)*?-->[^\S\n]*\n?", re.MULTILINE | re.DOTALL)
-_RULE = re.compile(r"^(?:---+|\*\*\*+|___+)[^\S\n]*\n+", re.MULTILINE)
 _EMPTY = "—"
-_NOTHING = {"none", "nenhum", "nenhuma", "nada", "n-a"}
-
-
-class Section(NamedTuple):
-    key: str  # The field, or the slug of a heading that is none of ours.
-    start: int
-    body: int
-    end: int
+_HINTS = {
+    "status": r"status|state|estado|situacao|focus|foco",
+    "next": r"next|proxim[oa]s?|remaining|need-to-do",
+    "problems": r"blockers?|blocked|blocking|bloqueios?|problems|problemas|issues|open-items",
+}
 
 
 def heading(field: str, language: str) -> str:
     """The title that squadmem writes for a field."""
-    english, portuguese, *_ = HEADINGS[field]
+    english, portuguese = HEADINGS[field]
     return portuguese if language == "pt" else english
-
-
-def _field_of(title: str) -> str | None:
-    """The field that a title names, whatever tags, remarks or numbering it carries."""
-    return _FIELD_OF.get(slug(re.sub(r"\[[^\]]*\]|\(.*|\s[—–-]\s.*|^\d+[.)]", "", title[:200])))
-
-
-def _starts(text: str) -> list[Section]:
-    """Each section that a heading starts, as yet running to the end of the text."""
-    starts: list[Section] = []
-    level = 6
-    for found in blocks.headings(text, header.body_start(text)):
-        field = _field_of(found.title)
-        is_nested = not field and found.level > max(level, 2)
-        if is_nested and not _is_filled_field(text, starts[-1], found.start):
-            continue
-        if field or starts or found.level > 1:
-            starts.append(Section(field or "#" + slug(found.title), found.start, found.end, len(text)))
-            level = found.level
-    return starts
-
-
-def _is_filled_field(text: str, section: Section, end: int) -> bool:
-    """Whether it is a field with text of its own. One made only of sub-sections has them as its value."""
-    own = text[section.body : min(end, section.body + 2000)].lstrip()
-    return section.key in HEADINGS and bool(own) and not own.startswith("#")
-
-
-def sections(text: str) -> list[Section]:
-    """Every section in order. One of ours ends at a rule, or at a sub-heading that follows its own text."""
-    starts = _starts(text)
-    found: list[Section] = []
-    seen = set()
-    for (key, start, body, end), following in itertools.zip_longest(starts, starts[1:]):
-        if following:
-            end = following.start
-        if key in seen:
-            key += f"+{len(found)}"
-        seen.add(key)
-        footer = _footer_start(text, body, end) if key in HEADINGS else end
-        found.append(Section(key, start, body, footer))
-        if footer < end:
-            found.append(Section(f"#after {key}", footer, footer, end))
-    return found
-
-
-def _footer_start(text: str, start: int, end: int) -> int:
-    """Where the text after the first rule starts, or `end` if there is none."""
-    for offset, piece, fenced in blocks.pieces(text[start:end]):
-        if not fenced and (rule := _RULE.search(piece)):
-            footer = start + offset + rule.end()
-            return footer if text[footer:end].strip() else end
-    return end
 
 
 def preamble_end(text: str) -> int:
     return next((section.start for section in sections(text)), len(text))
 
 
+def _first_heading(text: str, found: list[Section]) -> int:
+    return next((section.start for section in found if section.level), len(text))
+
+
 def bodies(text: str) -> dict[str, str]:
-    """The text of each of our sections, without comments."""
-    return {
-        section.key: blocks.unescape(blocks.content(_without_comments(text[section.body : section.end])))
-        for section in sections(text)
-        if section.key in HEADINGS
-    }
+    """The text of each field, without comments."""
+    return _bodies(text, sections(text))
+
+
+def _bodies(text: str, found: list[Section]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for section in found:
+        if field := section.field:
+            body = blocks.unescape(blocks.content(_without_comments(text[section.body : section.end])))
+            body = body.lstrip() if section.inline else body
+            earlier = "" if items.says_nothing(values.get(field, "")) else values[field] + "\n\n"
+            values[field] = earlier.rstrip() if earlier and items.says_nothing(body) else earlier + body
+    return values
 
 
 def _comments(text: str) -> list[str]:
@@ -124,23 +68,49 @@ def _without_comments(text: str) -> str:
 
 
 def parse(text: str, order: str | None = None) -> State:
-    found = {key: "" if body == _EMPTY else body for key, body in bodies(text).items()}
-    status = found.get("status", "") if found else _first_paragraph(text)
+    found = sections(text)
+    values = {
+        key: "" if body.strip() in (_EMPTY, "*", "-") else body for key, body in _bodies(text, found).items()
+    }
     return State(
-        status.strip(),
-        items(found.get("in_progress", "")),
-        found.get("next", "").strip(),
-        items(found.get("problems", "")),
-        _last_session(text, order),
+        (values.get("status", "") if values else _opening_words(text, found)).strip(),
+        items.still_open(values.get("in_progress", "")),
+        values.get("next", "").strip(),
+        items.still_open(values.get("problems", "")),
+        _last_session(text, text[: _first_heading(text, found)], order),
     )
 
 
-def _last_session(text: str, order: str | None) -> dt.date | None:
-    preamble = text[: preamble_end(text)]
-    line = _LAST_SESSION.search(preamble)
-    if not line:  # Without our line, people date the title or write "updated ...".
-        line = re.search(r"^# .*\d{4}.*|^.{0,20}(?:updated|atualiza).*", preamble, re.I | re.M)
-    found = Dates(text, order).find(line[0]) if line else None
+def _opening_words(text: str, found: list[Section]) -> str:
+    """In a file with no fields, they are the status."""
+    return first_paragraph(text[header.body_start(text) : _first_heading(text, found)])
+
+
+def unclear(text: str) -> list[tuple[int, str]]:
+    """Sections that a reader may take for a field that we did not find, each with its offset."""
+    found = sections(text)
+    others = [one for one in found if one.level and not one.field and text[one.body : one.end].strip()]
+    given = {section.field for section in found} - {"", "recent", "replaced"}
+    has_a_status = "status" in given or (not given and _opening_words(text, found))
+    for section in others:
+        title = clip(text[section.start : section.body].strip("#-= \n"), 60)
+        for field, pattern in _HINTS.items():
+            is_missing = not has_a_status if field == "status" else field not in given
+            if is_missing and re.search(rf"(?:^|-)(?:{pattern})(?:-|$)", slug(title)):
+                return [(section.start, f"{title!r} is not read as {heading(field, 'en')}")]
+    if others and not given and not has_a_status:
+        return [(others[0].start, "none of its sections is read as Status")]
+    return []
+
+
+def _last_session(text: str, top: str, order: str | None) -> dt.date | None:
+    """Without our line, people date the title, or write "updated ..." or a session's date further down."""
+    dates = Dates(text, order)
+    if line := _LAST_SESSION.search(top) or _LAST_SESSION.search(text):
+        found = dates.find(line[0])
+    else:
+        line = re.search(r"(?im)^(?:# .*\d{4}.*|.{0,20}(?:updated|atualiza).*\d.*)", top)
+        found = (line and dates.find(line[0].replace("_", " "))) or dates.in_field(top)
     return found.date if found else None
 
 
@@ -157,70 +127,55 @@ def closed_at(text: str) -> float:
     return moment.timestamp()
 
 
-def _first_paragraph(text: str) -> str:
-    prose = _LAST_SESSION.sub("", _without_comments(text[header.body_start(text) :]))
-    prose = re.sub(r"^(?:#{1,6}\s.*|-{3,}\s*)$", "", prose, flags=re.MULTILINE)
-    return next(iter(blocks.paragraphs(prose)), "")
-
-
-def items(text: str) -> tuple[str, ...]:
-    """A list's items. A lone "none" or dash is an empty list."""
-    found = ["\n".join(lines).strip() for lines in _item_lines(text)]
-    if len(found) == 1 and (found[0] in ("—", "-", "–") or slug(found[0]) in _NOTHING):
-        return ()
-    return tuple(item for item in found if item)
-
-
-def _item_lines(text: str) -> list[list[str]]:
-    """An indented line continues the item before it, as does a wrapped bullet."""
-    found: list[list[str]] = []
-    wrapping = False
-    for line in text.split("\n"):
-        bullet = blocks.BULLET.match(line)
-        if bullet:
-            found.append([line[bullet.end() :]])
-            wrapping = True
-        elif found and (not line.strip() or line[0] in " \t" or wrapping):
-            found[-1].append(re.sub(r"^(?: {1,2}|\t)", "", line))
-            wrapping = wrapping and bool(line.strip())
-        else:
-            found.append([line])
-    return found
-
-
-def bullets(values: Sequence[str]) -> str:
-    return "\n".join("- " + re.sub(r"\n(?=.)", "\n  ", value) for value in values)
-
-
 def language(text: str, default: str) -> str:
     """The language of the file's own headings, for the sections added to it."""
-    titles = fold(" ".join(text[s.start : s.body] for s in sections(text) if s.key in HEADINGS))
+    titles = fold(" ".join(text[s.start : s.body] for s in sections(text) if s.field))
     if re.search(r"agora|atual|progresso|andamento|proximo|problemas|bloqueios|recentes", titles):
         return "pt"
     return "en" if re.search(r"current|progress|next|problems|blockers|recent", titles) else default
 
 
 def update(text: str, values: Mapping[str, Value], lang: str) -> str:
-    """Replace the given sections and add those that are missing. Everything else keeps its text."""
+    """Replace the given fields and add those that are missing. Everything else keeps its text."""
     lang = language(text, lang)
-    if not bodies(text) and (status := _first_paragraph(text)):
+    if not bodies(text) and (status := _opening_words(text, sections(text))):
         # The paragraph stops being the status once the file has one of our headings.
         values = {"status": status, **values}
     for field, value in values.items():
-        body = blocks.escape(value if isinstance(value, str) else bullets(value))
-        found = sections(text)
-        section = next((section for section in found if section.key == field), None)
-        if section:
-            if not body and _has_sub_section_after(text, found, section):
-                body = _EMPTY  # Left empty, the field would take that sub-section for its value.
-            text = replace(text, section.body, section.end, body)
-        elif body:
-            text = _insert(text, found, field, body, lang)
+        text = _with(
+            text, field, blocks.escape(value if isinstance(value, str) else items.bullets(value)), lang
+        )
     return text
 
 
-def _has_sub_section_after(text: str, found: list[Section], section: Section) -> bool:
-    return text.startswith("###", section.end) and found[found.index(section) + 1].key not in HEADINGS
+def _with(text: str, field: str, body: str, lang: str) -> str:
+    found = sections(text)
+    own = [section for section in found if section.field == field]
+    if not own:
+        return _insert(text, found, field, body, lang) if body else text
+    for section in reversed(own[1:]):  # A list that was spread over several sections ends in the first.
+        text = _replace_section(text, found, section, "")
+    first = own[0]
+    if not first.inline:
+        return _replace_section(text, found, first, body)
+    old = text[first.body : first.end]
+    gap = "\n" if blocks.BULLET.match(body) else " "
+    ending = old[len(blocks.content(old)) + old.find(blocks.content(old)) :] or "\n"
+    in_place = text[: first.body] + gap + (body or _EMPTY) + ending + text[first.end :]
+    if bodies(in_place) == bodies(text) | {field: blocks.unescape(body or _EMPTY)}:
+        return in_place
+    without = text[: first.start] + text[first.end :]  # A label's line cannot hold this text.
+    at = _first_heading(without, sections(without)) if not first.level else first.start
+    return blocks.insert(
+        without, at, f"{blocks.heading(max(2, first.level), heading(field, lang))}\n\n{body}"
+    )
+
+
+def _replace_section(text: str, found: list[Section], section: Section, body: str) -> str:
+    following = found[found.index(section) + 1 :][:1]
+    if not body and any(one.level > max(2, section.level) and not one.field for one in following):
+        body = _EMPTY  # Left empty, the field would take that sub-section for its value.
+    return replace(text, section.body, section.end, body)
 
 
 def replace(text: str, start: int, end: int, body: str) -> str:
@@ -238,26 +193,22 @@ def replace(text: str, start: int, end: int, body: str) -> str:
 
 
 def _insert(text: str, found: list[Section], field: str, body: str, lang: str) -> str:
-    ours = [section for section in found if section.key in HEADINGS]
+    ours = [section for section in found if section.field and section.level]
+    highest = min((max(2, section.level) for section in ours), default=2)
+    ours = [section for section in ours if section.level <= highest]
     at = _place_among(ours, field) if ours else len(text)
-    # Sub-sections and a footer stay with the section before, or they would pass to the new one.
+    # Sub-sections, labels and a footer stay with the section before, or they would pass to the new one.
     for section in found:
-        is_attached = text.startswith("###", at) or section.body == at
-        if section.start == at and section.key not in HEADINGS and is_attached:
+        if section.start == at and (section.level > highest or not section.level):
             at = section.end
-    level = max(2, _level(text, ours[0])) if ours else 2
-    return blocks.insert(text, at, f"{blocks.heading(level, heading(field, lang))}\n\n{body}")
+    return blocks.insert(text, at, f"{blocks.heading(highest, heading(field, lang))}\n\n{body}")
 
 
 def _place_among(ours: list[Section], field: str) -> int:
     """A new section goes after the last one that comes before it in our order."""
     order = list(HEADINGS)
-    earlier = [section for section in ours if order.index(section.key) < order.index(field)]
+    earlier = [section for section in ours if order.index(section.field) < order.index(field)]
     return earlier[-1].end if earlier else ours[0].start
-
-
-def _level(text: str, section: Section) -> int:
-    return blocks.headings(text[section.start : section.body])[0].level
 
 
 def remove(text: str, field: str) -> str:
@@ -265,12 +216,12 @@ def remove(text: str, field: str) -> str:
     return text[: section.start] + text[section.end :] if section else text
 
 
-def stamp(text: str, now: dt.datetime, lang: str) -> str:
+def stamp(text: str, now: dt.date, lang: str) -> str:
     """Set when the last session closed. The time and zone let a merge tell which close came later."""
-    written = now.isoformat(" ", "seconds")
+    written = now.isoformat(" ", "seconds") if isinstance(now, dt.datetime) else now.isoformat()
     zone_start = len("YYYY-MM-DD HH:MM:SS")
     moment = f"{written[:zone_start]} {written[zone_start:]}".strip()
-    end = preamble_end(text)
+    end = _first_heading(text, sections(text))
     if line := _LAST_SESSION.search(text, 0, end):
         return _restamp(text, line, moment)
     label = "Última sessão" if language(text, lang) == "pt" else "Last session"

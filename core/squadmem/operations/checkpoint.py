@@ -8,8 +8,8 @@ from typing import Annotated, NamedTuple
 from squadmem.changes import secrets
 from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks, progress
+from squadmem.markdown.items import bullets
 from squadmem.markdown.progress import Phase
-from squadmem.markdown.state import bullets
 from squadmem.planning import Planning
 from squadmem.plans import critical
 from squadmem.plans.suite import Suite, find_suite, phase_folders

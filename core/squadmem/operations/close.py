@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple
 
 from squadmem import recent, usage
-from squadmem.markdown import departed, state
+from squadmem.markdown import departed, items, state
 from squadmem.planning import Planning
 from squadmem.recording.entries import add_entry, add_journal, out_of_state
 from squadmem.recording.fields import Value, cleaned, refuse_if_both_changed
@@ -99,7 +99,7 @@ def _without_merge_leftovers(planning: Planning, squad: Squad, text: str) -> str
 def _recent_decisions(planning: Planning, squad: Squad, text: str) -> dict[str, Value]:
     """The section's new value, if it needs one."""
     decisions = planning.reader.entries([squad], "decision")
-    listed = state.items(state.bodies(text).get("recent", ""))
+    listed = items.every(state.bodies(text).get("recent", ""))
     wanted = tuple(recent.lines(decisions, planning.ids, planning.today))
     if wanted == listed:
         return {}
@@ -108,7 +108,7 @@ def _recent_decisions(planning: Planning, squad: Squad, text: str) -> dict[str, 
         return {}
     in_the_ledger = {decision.headline() for decision in decisions}
     if others := [item for item in listed if one_line(item) not in in_the_ledger]:
-        _move_to_journal(planning, squad, "recent", state.bullets(others))
+        _move_to_journal(planning, squad, "recent", items.bullets(others))
         planning.notices.append(
             f"Recent decisions in {path} that its ledger lacks have moved to the journal."
         )

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from squadmem import recent
 from squadmem.changes import secrets
 from squadmem.errors import SquadmemError
-from squadmem.markdown import departed, ledger
+from squadmem.markdown import appending, departed, ledger
+from squadmem.markdown.appending import New
 from squadmem.markdown.departed import Departed
+from squadmem.markdown.supersedes import superseding
 from squadmem.model import Memory
 from squadmem.planning import Planning
 from squadmem.text import one_line, typed
@@ -27,8 +29,7 @@ def add_entry(
     title, body = one_line(typed(title)), typed(text)
     if not (title or (kind == "journal" and body)):
         raise SquadmemError(f"The {kind} needs {'some text' if kind == 'journal' else 'a title'}.")
-    settings, path = planning.reader.settings, squad.path(kind)
-    words = _WORDS[settings.language]
+    path, words = squad.path(kind), _WORDS[planning.reader.settings.language]
     if kind == "decision" and body:
         # A fence or a list must start its own line.
         gap = "\n\n" if re.match(r"[-*#>|`~<=_\\]|\d+[.)]", body) else " "
@@ -40,14 +41,21 @@ def add_entry(
             f"Add the new decision to {old.squad}, or leave the old one's id out."
         )
     if old:
-        body = ledger.superseding(body, old.id)
+        body = superseding(body, old.id)
 
-    parsed = ledger.parse(planning.read(path) or f"# {words[kind]} — {squad.name}\n", settings.date_order)
+    parsed = ledger_of(planning, squad, kind)
     if not ledger.holds(parsed, None if kind == "gotcha" else planning.today, title, body):
         superseded = old.reference if old else None
-        planning.write(path, ledger.add(parsed, planning.today, title, body, path, superseded))
+        planning.write(path, appending.add(parsed, path, New(planning.today, title, body, superseded)))
     if old:
         _no_longer_recent(planning, old)
+
+
+def ledger_of(planning: Planning, squad: Squad, kind: str) -> ledger.Ledger:
+    """The one that is written to. If there is none yet, it has only a title."""
+    settings = planning.reader.settings
+    title = f"# {_WORDS[settings.language][kind]} — {squad.name}\n"
+    return ledger.parse(planning.read(squad.path(kind)) or title, settings.date_order)
 
 
 def add_journal(planning: Planning, squad: Squad, text: str, gone: Sequence[Departed]) -> None:
@@ -70,7 +78,7 @@ def out_of_state(planning: Planning, squad: Squad, title: str, text: str) -> str
         return text
     path = planning.private_folder(f"times/{squad.name}/memory") + "/left-state.md"
     kept = ledger.parse(planning.read(path) or f"# {title} — {squad.name}\n")
-    planning.write(path, ledger.add(kept, planning.today, title, text, path))
+    planning.write(path, appending.add(kept, path, New(planning.today, title, text)))
     return ""
 
 

@@ -47,10 +47,10 @@ def add_stamper_note(planning: Planning, kind: str, note: NewNote) -> None:
     path = _add_file(planning, f"{STAMPER}/{prefix}_{_file_name(title).replace('-', '_')}.md", head, body)
     if path:
         label = re.sub(r"([\[\]])", r"\\\1", clip(title, 80))
-        _list_for_stamper(planning, path, f"- [{label}]({path.rpartition('/')[2]}) — {description}")
+        list_for_stamper(planning, path, f"- [{label}]({path.rpartition('/')[2]}) — {description}")
 
 
-def _list_for_stamper(planning: Planning, note: str, line: str) -> None:
+def list_for_stamper(planning: Planning, note: str, line: str) -> None:
     path = planning.workspace.file_in(STAMPER, "MEMORY.md")
     if would_leak(planning.workspace, note, path):
         planning.notices.append(f"git ignores {note}, so {path} does not list it.")

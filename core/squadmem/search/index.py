@@ -20,11 +20,11 @@ from squadmem.workspace.walk import Walk
 T = TypeVar("T")
 
 # Raise this when parsing, tokenising, shortening or the schema changes.
-FORMAT = 3
+FORMAT = 4
 _SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
-CREATE TABLE entries(n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title);
+CREATE TABLE entries(n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, retired);
 CREATE INDEX entries_path ON entries(path);
 CREATE INDEX entries_squad ON entries(squad);
 CREATE TABLE successors(old TEXT PRIMARY KEY, new) WITHOUT ROWID;

@@ -5,7 +5,7 @@ import posixpath
 from functools import cached_property
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown import ledger, state
+from squadmem.markdown import appending, ledger, state
 from squadmem.markdown.document import decode
 from squadmem.model import LEDGER_KINDS
 from squadmem.sync import objects, renames
@@ -155,7 +155,7 @@ class Merge:
         document = decode(entry and objects.read(repo, [(path, entry)])[entry], path)
         parsed, title = ledger.parse(document.text or "# Journal\n"), state.heading("replaced", "en")
         if not ledger.holds(parsed, None, title, text):
-            written = document.encode(ledger.add(parsed, self._today, title, text, path))
+            written = document.encode(appending.add(parsed, path, appending.New(self._today, title, text)))
             self._merged[path] = objects.store(repo, path, written, like=entry)
         self.notices.append(
             f"Both sides changed a section of {state_path}. The earlier text is in the journal."

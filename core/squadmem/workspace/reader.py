@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from squadmem.errors import UnreadableError
-from squadmem.markdown import blocks, header, ledger, note, state
+from squadmem.markdown import blocks, header, ledger, note, state, supersedes
 from squadmem.markdown.dates import DATE_REMEDY
 from squadmem.markdown.document import decode
 from squadmem.markdown.note import Note
@@ -17,7 +17,14 @@ from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import Settings
 from squadmem.workspace.tree import Squad
 
-STRAY = "this text is in no entry"
+# A journal tells what happened, and in a gotcha "Status: rejected" is what some system said.
+_RETIREMENTS = {
+    "decision": ("superseded", "deprecated", "rejected"),
+    "gotcha": ("superseded", "deprecated"),
+    "journal": (),
+}
+_ONE_HEADING_EACH = "Start each entry with a `## ` heading."
+_OUR_HEADINGS = "It stays in the brief. Call the sections Status, In progress, Next steps and Open problems."
 
 
 class Reading(NamedTuple):
@@ -26,7 +33,7 @@ class Reading(NamedTuple):
     text: str
     memories: list[Memory]  # A ledger's entries run from its newest end.
     problems: list[Problem]
-    preamble: Memory | None = None
+    preamble: Memory | None = None  # All of a ledger's text that is in no entry.
     note: Note | None = None
 
 
@@ -43,9 +50,12 @@ def parse(path: str, role: Role, text: str, order: str | None) -> Reading:
         return _ledger(whole, ledger.parse(text, order), problems)
     if role.kind in ("state", "l1"):
         date, body = state.parse(text, order).last_session, text[header.body_start(text) :].strip()
+        for offset, cause in state.unclear(text) if role.kind == "state" else ():
+            problems.append(Problem(path, blocks.line_of(text, offset), cause, _OUR_HEADINGS))
         return Reading(text, [whole._replace(date=date, title=f"STATE of {role.squad}", body=body)], problems)
     read = note.parse(text, path, order)
-    memory = whole._replace(date=read.date, title=read.title, body=read.body)
+    retired = read.retired if role.kind == "note" else ""
+    memory = whole._replace(date=read.date, title=read.title, body=read.body, retired=retired)
     return Reading(text, [memory], problems + read.problems, note=read)
 
 
@@ -59,6 +69,10 @@ def _structural_problems(path: str, text: str) -> list[Problem]:
     if unclosed := blocks.fences(text)[1]:
         line = blocks.line_of(text, unclosed[0])
         found.append(Problem(path, line, "a code fence is never closed", "Close it with a line of ```."))
+    if unclosed := blocks.comments(text)[1]:
+        found.append(
+            Problem(path, blocks.line_of(text, unclosed[0]), "a comment is never closed", "End it with -->.")
+        )
     if (offset := blocks.conflict_at(text)) is not None:
         remedy = "Keep the text you want, and delete the marker lines."
         found.append(Problem(path, blocks.line_of(text, offset), "git conflict markers", remedy))
@@ -70,9 +84,10 @@ def _ledger(whole: Memory, parsed: ledger.Ledger, problems: list[Problem]) -> Re
     problems += [
         Problem(path, entry.line, entry.doubt, DATE_REMEDY) for entry in parsed.entries if entry.doubt
     ]
-    if (offset := ledger.stray_text_at(parsed)) is not None:
-        remedy = "It is searched and put in the brief as one text. Start each entry with a `## ` heading."
-        problems.append(Problem(path, blocks.line_of(text, offset), STRAY, remedy))
+    for offset, cause in ledger.unclear(parsed):
+        kept = "It is searched and put in the brief as one text. " if cause == ledger.STRAY else ""
+        problems.append(Problem(path, blocks.line_of(text, offset), cause, kept + _ONE_HEADING_EACH))
+    older = supersedes.superseded_by_each(parsed.entries, path) if supersedes.may_supersede(text) else {}
     entries = [
         Memory(
             f"{path}#{entry.slug}",
@@ -83,13 +98,14 @@ def _ledger(whole: Memory, parsed: ledger.Ledger, problems: list[Problem]) -> Re
             entry.date,
             entry.title,
             entry.body,
-            ledger.supersedes(entry, path),
+            tuple(older.get(entry.slug, ())),
+            entry.retired if entry.retired in _RETIREMENTS[whole.kind] else "",
         )
         for entry in (parsed.entries if parsed.newest_first else reversed(parsed.entries))
     ]
-    lead = parsed.preamble.strip()
-    only_a_title = lead.startswith("#") and "\n" not in lead
-    return Reading(text, entries, problems, whole._replace(body=lead) if lead and not only_a_title else None)
+    rest = "\n\n".join(part.strip() for _, part in parsed.outside_entries()).strip()
+    only_a_title = rest.startswith("#") and "\n" not in rest
+    return Reading(text, entries, problems, whole._replace(body=rest) if rest and not only_a_title else None)
 
 
 class Reader:

@@ -77,8 +77,8 @@ class Panes(Vertical):
             return item.label
         memory = item.memory
         date = "" if memory.kind == "gotcha" else dated(memory)
-        if memory.id in self.contents.successors:
-            return spans(date, ("↳ superseded: ", "warning"), inline(memory.title[:300], "muted"))
+        if why := "superseded" if memory.id in self.contents.successors else memory.retired:
+            return spans(date, (f"↳ {why}: ", "warning"), inline(memory.title[:300], "muted"))
         return spans(date, inline(memory.title[:300]))
 
     def _list(self, rows: Rows[Listed]) -> None:
@@ -118,6 +118,8 @@ class Panes(Vertical):
     def _warning(self, memory: Memory) -> str:
         if newer := self.contents.successors.get(memory.id):
             return f"> Superseded by `{newer.rpartition('#')[2]}`. Press `g` to go there.\n\n"
+        if memory.retired:
+            return f"> It is {memory.retired}.\n\n"
         if memory.kind == "note" and self.store.browse.is_shortened(memory):
             return "> Shortened by decay. Press `v` for its full text.\n\n"
         return ""

@@ -175,7 +175,8 @@ class CloseScreen(FormScreen):
 
     def _draw_similar(self, hit: Hit) -> list[Text]:
         chosen = self.supersedes.get(f"{self._group}.supersedes") == hit.memory.id
-        mark = "(superseded) " if hit.superseded_by else ""
+        why = "superseded" if hit.superseded_by else hit.memory.retired
+        mark = why and f"({why}) "
         if chosen:
             mark = "supersedes: "
         where = f"{(hit.memory.squad or '').rpartition('/')[2]} · {hit.memory.date or 'undated'} · "

@@ -12,7 +12,7 @@ from textual.widgets import Checkbox, Select, TextArea
 
 from squadmem.errors import BothChangedError, SquadmemError, explain
 from squadmem.markdown.lines import keep_both
-from squadmem.store.changes import Applied, Operation
+from squadmem.store.changes import Applied, ChangeSet, Operation
 from squadmem.text import plural, printable
 from squadmem_tui.forms.fields import Field, TextField
 from squadmem_tui.shell import drafts
@@ -55,6 +55,9 @@ class FormScreen(BaseScreen):
     def operation(self, values: Values, touched: Values) -> Operation:
         """`touched` has the stored fields that the user changed, each with the text that it started from."""
         raise NotImplementedError
+
+    def described(self, change: ChangeSet) -> str:
+        return change.diff()
 
     def beside(self) -> Iterable[Widget]:
         return ()
@@ -148,12 +151,12 @@ class FormScreen(BaseScreen):
                 self._stored()  # It raises if a file is unreadable, which is worth knowing before typing.
                 return 0, ""
             change = self.store.preview(operation, allow_secrets=True)  # Saving asks about those.
-            return len(change.edits), change.diff()
+            return len(change.edits), self.described(change)
 
         def show(result: tuple[int, str]) -> None:
             files, diff = result
             set_title(self.diff, "What will change", plural(files, "file") if files else "")
-            if files:
+            if diff:
                 self.diff.show_diff(diff, "diff")
             else:
                 self.diff.say("Nothing yet. The diff of every file shows here as you type.")

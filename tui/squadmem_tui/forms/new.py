@@ -12,6 +12,7 @@ from squadmem.store.browse import KNOWLEDGE, STAMPER
 from squadmem.text import fold
 from squadmem_tui.forms.fields import ChoiceField, Field, TextField, YesNoField, items_of
 from squadmem_tui.forms.form import FormScreen, Values
+from squadmem_tui.forms.importing import ImportScreen
 from squadmem_tui.shell.app import Shell
 from squadmem_tui.shell.places import OVERVIEW, PLANS, Place, squad_key
 
@@ -111,6 +112,7 @@ def choose_new(shell: Shell, place: Place) -> None:
     forms["n"] = "Note", partial(NewNoteScreen, "note", _inside(place, KNOWLEDGE) or "facts")
     forms["m"] = "Stamper note", partial(NewNoteScreen, "stamper", _inside(place, STAMPER) or "session")
     forms["p"] = "Plan", partial(NewPlanScreen, squad)
+    forms["i"] = "Import from another tool", partial(ImportScreen, squad)
 
     homes = {OVERVIEW: "s", KNOWLEDGE: "n", STAMPER: "m", PLANS: "p"}
     likeliest = next((key for home, key in homes.items() if f"{place.key}/".startswith(home + "/")), None)

@@ -99,7 +99,8 @@ class Offers:
 
     def _hit(self, hit: Hit) -> Offer:
         memory, title = hit.memory, marked(hit.memory.title, hit.title_marks)
-        states = {"superseded: ": hit.superseded_by, "archived: ": hit.archived, "shortened: ": hit.original}
+        why = "superseded" if hit.superseded_by else memory.retired
+        states = {f"{why}: ": why, "archived: ": hit.archived, "shortened: ": hit.original}
         if state := next((name for name, holds in states.items() if holds), None):
             title = spans((state, "warning"), title)
         squad = "/".join((memory.squad or "").split("/")[-2:])

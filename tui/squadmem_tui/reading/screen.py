@@ -63,7 +63,9 @@ class ReadingScreen(ActionScreen):
             except SquadmemError:
                 return self.source.markdown(1)  # It is gone; what is being read stays.
             self.source, self._original = shown.memory, shown.original
-            warning = f"> Superseded by `{shown.superseded_by}`.\n\n" if shown.superseded_by else ""
+            warning = shown.memory.retired and f"> It is {shown.memory.retired}.\n\n"
+            if shown.superseded_by:
+                warning = f"> Superseded by `{shown.superseded_by}`.\n\n"
             return warning + (self._displayed() or shown.memory).markdown(1)
 
         def loaded(text: str) -> None:

@@ -24,6 +24,7 @@ class WelcomeScreen(Screen[None]):
     BINDINGS = [
         Binding("d", "demo", "Explore the demo", tooltip="a small company, thrown away when you quit"),
         Binding("n", "create", "Create a workspace", tooltip="here, in git"),
+        Binding("i", "import", "Import", tooltip="ADRs, a memory bank or notes, into a new one"),
         Binding("q", "app.quit", "Quit"),
     ]
 
@@ -71,3 +72,10 @@ class WelcomeScreen(Screen[None]):
         store.apply(MakeWorkspace())
         self.app.notify(" ".join(["The workspace is ready.", *store.git.init()]))
         cast(Shell, self.app).open(store.root)
+
+    def action_import(self) -> None:
+        from squadmem_tui.forms.importing import ImportScreen
+
+        app = self.app
+        self.action_create()
+        app.push_screen(ImportScreen(None))

@@ -1,0 +1,105 @@
+"""Adding entries to a ledger, in its own style and direction, without changing an existing character."""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from squadmem.errors import SquadmemError
+from squadmem.markdown import blocks
+from squadmem.markdown.ledger import Ledger, parse
+from squadmem.markdown.structure import LINE
+from squadmem.model import Reference
+from squadmem.text import checksum, one_line
+
+
+class New(NamedTuple):
+    date: dt.date | None
+    title: str
+    body: str
+    superseded: Reference | None = None
+    is_a_document: bool = False  # Its headings of the fourth level and below stay headings.
+
+
+def add(ledger: Ledger, path: str, *entries: New) -> str:
+    """The ledger's text with these entries, which are given oldest first."""
+    text = ledger.text
+    if unclosed := blocks.comments(text)[1]:
+        raise _never_closed(path, text, unclosed[0], "comment")
+    open_fences = blocks.fences(text)[1]
+    for at, depth in _places(ledger):
+        if depth == LINE and not all(entry.date for entry in entries):
+            continue
+        written = _inserted(text, at, depth, entries[::-1] if ledger.newest_first else entries)
+        is_plain = ledger.is_flat and (at == len(text) or depth in (2, LINE)) and len(entries) == 1
+        if (is_plain and not open_fences and not blocks.fences(written)[1]) or _reads_back(
+            ledger, written, entries
+        ):
+            return written
+    if open_fences:
+        raise _never_closed(path, text, open_fences[0], "code fence")
+    raise SquadmemError(
+        f"{path}: a new entry would change how the others are read. Start each of them with a `## ` heading."
+    )
+
+
+def _never_closed(path: str, text: str, offset: int, what: str) -> SquadmemError:
+    line = blocks.line_of(text, offset)
+    return SquadmemError(f"{path}:{line}: a {what} is never closed, and would hide the new entry. Close it.")
+
+
+def _places(ledger: Ledger) -> Iterator[tuple[int, int]]:
+    """Offsets and depths, the best first: beside its neighbour, then outside that one's group, then last."""
+    end = len(ledger.text)
+    found = [block for block in ledger.blocks if block.label]
+    if found:
+        dated = (n for n, entry in enumerate(ledger.entries) if entry.date)
+        n = next(dated, 0) if ledger.newest_first else len(found) - 1
+        near, top = found[n], min(block.depth for block in ledger.blocks)
+        above = [block for block in ledger.blocks if block.start <= near.start and block.depth == top]
+        is_nested = bool(above) and above[-1].label and near.depth > top
+        if not near.lent.topic and not is_nested:
+            yield near.start if ledger.newest_first else ledger.entries[n].end, max(2, near.depth)
+        if ledger.newest_first and above:
+            yield above[-1].start, 2 if top == LINE else top
+    yield end, 2
+    yield end, 1
+
+
+def _inserted(text: str, at: int, depth: int, entries: Sequence[New]) -> str:
+    if depth < LINE:
+        return blocks.insert(text, at, "\n\n".join(_block(entry, depth) for entry in entries))
+    lines = "\n".join(_block(entry, depth) for entry in entries)
+    if at < len(text) and blocks.BULLET.match(text, at):
+        return f"{text[:at]}{lines}\n{text[at:]}"
+    in_a_list = re.search(r"(?m)^(?:[-*+] | ).*\n\Z", text[max(0, at - 2000) : at])
+    return (
+        f"{text[:at]}{lines}\n{text[at:]}"
+        if in_a_list and at == len(text)
+        else blocks.insert(text, at, lines)
+    )
+
+
+def _block(entry: New, depth: int) -> str:
+    date, title, body, superseded, is_a_document = entry
+    if depth == LINE and not title and body == one_line(body):
+        title, body = body, ""
+    stored = blocks.escape(body)
+    if is_a_document and depth <= 3:
+        stored = re.sub(r"(?m)^\\(?=#{4,6} )", "", stored)
+    if superseded and superseded.fingerprint:
+        stored += f"\n<!-- squadmem:supersedes {checksum(superseded.id)} {superseded.fingerprint} -->"
+    label = " — ".join(str(part) for part in (date, title) if part)
+    if depth < LINE:
+        return f"{blocks.heading(depth, label)}\n\n{stored}".rstrip()
+    return "\n".join([f"- {label}", *(f"  {line}" if line else "" for line in stored.split("\n") if stored)])
+
+
+def _reads_back(before: Ledger, text: str, entries: Sequence[New]) -> bool:
+    after = parse(text)
+    old = Counter((entry.title, entry.body) for entry in before.entries)
+    added = Counter((entry.title, entry.body) for entry in after.entries) - old
+    bodies = {body or title for title, body in added}
+    are_whole = all((entry.body or entry.title) in bodies for entry in entries)
+    return added.total() == len(entries) == len(after.entries) - len(before.entries) and are_whole

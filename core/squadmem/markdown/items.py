@@ -1,0 +1,99 @@
+"""The items of a list, and which of them are still open."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from squadmem.markdown import blocks, tables
+from squadmem.text import fold, one_line
+
+_THINGS = (
+    r"(?:(?:known|open|current|active|major|critical|outstanding|significant|immediate|pending|blocking) )*"
+    r"(?:blocker|issue|problem|concern|risk|bug|question|task|bloqueio|problema|impedimento)s?"
+)
+_FOR_NOW = (
+    r"(?:currently|yet|so far|right now|at (?:the moment|this (?:time|point|stage)|present)"
+    r"|for (?:now|this \w+)|(?:for|in) phase \S+|identified|known|reported|found|open|active|remaining"
+    r"|outstanding|blocking|atualmente|ainda|no momento|por (?:enquanto|ora)|ate (?:agora|o momento)"
+    r"|(?:conhecid|identificad|ativ|abert)[oa]s?)"
+)
+_NONE = rf"(?:none|nothing|n/?a|nada|nenhuma?(?: {_THINGS})?|(?:no|sem|nao ha) {_THINGS}(?: or \w+)?)"
+_A_REMARK = r"[*_]*(?:[.!;] | [—–(-])(?!.*\b(?:but|except|however|mas|exceto)\b)"
+_NOTHING = rf"\W*(?:{_FOR_NOW} )?{_NONE}(?: {_FOR_NOW})*(?:\W*$|{_A_REMARK})"
+_DONE = r"(?:resolved|fixed|done|closed|completed?|(?:resolvid|corrigid|concluid|feit|fechad)[oa]s?)"
+_TAGGED = rf"[\[(]{_DONE}[\])]"
+_SETTLED = rf"\W{{0,4}}(?:\[x\]|[✅✔✓☑]|~~|{_TAGGED}|{_DONE}[*_]*(?::| [—–-]))|.*{_TAGGED}\W*$"
+
+
+def every(text: str) -> tuple[str, ...]:
+    """A list's items. A lone "none" or dash is an empty list."""
+    found = [item for lines in _item_lines(text) if (item := "\n".join(lines).strip())]
+    return () if len(found) == 1 and says_nothing(found[0]) else tuple(found)
+
+
+def says_nothing(text: str) -> bool:
+    return not text.strip("—–-* \n") or (
+        text[0] != "|" and bool(re.match(_NOTHING, fold(one_line(text[:300]))))
+    )
+
+
+def _item_lines(text: str) -> list[list[str]]:
+    """An indented line continues the item before it, as does a wrapped bullet."""
+    found: list[list[str]] = []
+    wrapping = False
+    for line in text.split("\n"):
+        bullet = blocks.BULLET.match(line)
+        if bullet:
+            found.append([line[bullet.end() :]])
+            wrapping = True
+        elif found and (not line.strip() or line[0] in " \t" or wrapping):
+            found[-1].append(re.sub(r"^(?: {1,2}|\t)", "", line))
+            wrapping = wrapping and bool(line.strip())
+        else:
+            found.append([line])
+    return found
+
+
+def still_open(text: str) -> tuple[str, ...]:
+    """Without what is ticked or struck out, "None", and the headings and lead-ins that only sort the rest."""
+    found = (item for title, body in _sub_sections(text) for item in _under(title, body))
+    return tuple(item for item in found if not says_nothing(item) and not _is_settled(item))
+
+
+def _is_settled(item: str) -> bool:
+    return bool(re.match(_SETTLED, fold(item[:500]).partition("\n")[0]))
+
+
+def _sub_sections(text: str) -> Iterator[tuple[str, str]]:
+    found = [one for one in blocks.headings(text) if text[one.start] == "#"] if "#" in text else []
+    ends = [one.start for one in found] + [len(text)]
+    yield "", text[: ends[0]]
+    for one, end in zip(found, ends[1:], strict=True):
+        yield one.title, text[one.end : end].strip()
+
+
+def _under(title: str, body: str) -> Iterator[str]:
+    if title and (_is_settled(title) or re.search(rf"\b{_DONE}\b", fold(title))):
+        return
+    if title and body and not re.match(r"(?:[-*+] |\d+\. )(?!\*\*[^*\n]{1,20}(?::\*\*|\*\*:))|\|", body):
+        yield f"{title}: {one_line(body)}"  # The heading is the item, and the text describes it.
+        return
+    at = 0
+    for table in tables.find(body):
+        yield from _without_lead_ins(body[at : table.start] + "\n- ")
+        for _, _, cells in table.rows:
+            if not any(re.fullmatch(rf"\W*{_DONE}\W*|✅.*|~~.*", fold(cell)) for cell in cells):
+                yield " — ".join(cell for cell in cells if cell.strip("-—"))
+        at = table.end
+    yield from _without_lead_ins(body[at:])
+
+
+def _without_lead_ins(text: str) -> tuple[str, ...]:
+    if not text.startswith("- "):
+        text = re.sub(
+            r"(?m)^(?![-*+•] |\d+[.)] |\s).*:\**[ \t]*\n(?=\s*(?:[-*+] |\d+\. |\Z))", "", text + "\n"
+        )
+    return every(text)
+
+
+def bullets(values: Sequence[str]) -> str:
+    return "\n".join("- " + re.sub(r"\n(?=.)", "\n  ", value) for value in values)

@@ -1,0 +1,234 @@
+"""A ledger's headings as a tree, and the role of each: an entry, a part of one, a group or an aside.
+
+A role depends on the heading's own branch, on its undated siblings and on which names repeat. It never
+depends on a dated sibling, so that adding an entry changes no other.
+"""
+
+import enum
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from squadmem.markdown import blocks, labels, standing, tables
+from squadmem.markdown.dates import Dates
+from squadmem.markdown.labels import Label
+
+IMPORTED = r"\s*\*\*Source:\*\* `"
+_SIGNATURE = r"(?mi)^(?:[-*] )?\**(?:status|author|by|why|por qu[eê])\**:"
+_SAYS_WHAT_IT_IS = r"(?i)\W*(?:decision|decis[ãa]o|lesson|gotcha)\W*:"
+_HEADLINE = r"\*\*[^*]+[^:]\*\*(?!:)"
+_VERB = r"(?:use|usar|using|drop|adopt|adotar|keep|manter|no|not|never|always|nunca|sempre|nao|avoid|don|do)-"
+
+
+class Role(enum.Enum):
+    ENTRY = enum.auto()
+    PART = enum.auto()  # Context, Decision, Rationale.
+    GROUP = enum.auto()  # A month, a session, "Active Decisions".
+    ASIDE = enum.auto()  # A legend, an overview.
+
+
+class Node:
+    def __init__(self, heading: blocks.Heading, label: Label, prose: str) -> None:
+        self.start, self.body, self.level, _ = heading
+        self.label, self._prose = label, prose
+        self.own_end = len(prose)  # Where the next heading of any level starts.
+        self.children: list[Node] = []
+
+    @cached_property
+    def own(self) -> str:
+        """The prose between it and the next heading."""
+        return self._prose[self.body : self.own_end].strip()
+
+    @cached_property
+    def name(self) -> str:
+        return labels.name_of(self.label.title)
+
+    def named(self, pattern: str) -> bool:
+        return not self.label.found and bool(re.fullmatch(pattern, self.name))
+
+    @property
+    def has_an_id(self) -> bool:
+        """Such as ADR-2. A bare number also counts sections."""
+        number = labels.number_of(self.label.title)
+        return bool(number and number[0])
+
+    @property
+    def is_a_period(self) -> bool:
+        title = self.label.title
+        return not title or bool(labels.month_of(title) or re.fullmatch(labels.PERIOD, self.name))
+
+    @property
+    def is_a_collection(self) -> bool:
+        is_short = self.name.count("-") < 6 and not re.match(_VERB, self.name)
+        return is_short and bool(re.search(labels.COLLECTION, self.name) or standing.of_group(self.name))
+
+    @property
+    def is_for_everything(self) -> bool:
+        """A collection of no one subject, such as "Active Decisions"."""
+        return self.is_a_collection and self.named(
+            r"(?:(?:active|all|recent|key|decision|work)-)?\w+(?:-ativas)?"
+        )
+
+    @property
+    def is_a_topic(self) -> bool:
+        """A noun or two, where an entry would say something."""
+        words = re.sub(r"-(?:and|e)-", "-", self.name).count("-") + 1
+        is_short = words <= 2 and len(self.name) > 2 and not re.match(_VERB, self.name)
+        return self.is_a_collection or self.is_a_period or is_short
+
+    @property
+    def date_below(self) -> "Node | None":
+        """A date alone, as the first and only dated heading under an entry's title."""
+        dated = [child for child in self.children if child.label.found]
+        is_one = dated and dated == self.children[:1] and not dated[0].label.title and dated[0].level > 3
+        return dated[0] if is_one and not self.label.found else None
+
+
+class Tree:
+    def __init__(self, text: str, top: int, dates: Dates) -> None:
+        self.prose, self._dates = blocks.only_prose(text), dates
+        self.nodes: list[Node] = []
+        self.roots: list[Node] = []
+        above: list[Node] = []
+        for heading, label in self._headings(text, top):
+            if self.nodes:
+                self.nodes[-1].own_end = heading.start
+            self.nodes.append(node := Node(heading, label, self.prose))
+            while above and above[-1].level >= node.level:
+                above.pop()
+            (above[-1].children if above else self.roots).append(node)
+            above.append(node)
+
+    def _headings(self, text: str, top: int) -> Iterator[tuple[blocks.Heading, Label]]:
+        """A line over a short rule is seldom meant as a heading, and never inside an entry that we wrote."""
+        in_ours, underlined = False, set(blocks.underlined(text, top))
+        for heading in sorted([*blocks.headings(text, top), *underlined]):
+            label = labels.read(heading.title, self._dates)
+            if heading not in underlined:
+                in_ours = label.leads
+                yield heading, label
+            elif not in_ours and (
+                label.leads or heading.level == 1 or "----" in text[heading.start : heading.end]
+            ):
+                yield heading, label
+
+    @cached_property
+    def repeats(self) -> Counter[str]:
+        return Counter(node.name for node in self.nodes if not node.label.found)
+
+    def roles(self, siblings: list[Node]) -> list[Role]:
+        roles = [self._role(node) for node in siblings]
+        parents = {node for node in siblings if node.children and not node.label.found}
+        are_records = Role.GROUP in roles and 2 * sum(map(self._has_parts, parents)) > len(parents)
+        for n, node in enumerate(siblings):
+            # Among entries made of parts, so is one whose parts have unusual names.
+            if roles[n] is Role.GROUP and are_records and node in parents and node.level > 1:
+                if not node.is_a_collection and not any(map(self.stands_alone, node.children)):
+                    roles[n] = Role.ENTRY
+            elif roles[n] is Role.PART and roles[max(0, n - 1) : n + 2].count(Role.PART) == 1:
+                roles[n] = self._role_of_a_lone_part(node)
+        return roles
+
+    def _role(self, node: Node) -> Role:
+        if node.label.leads and (not node.children or (node.label.title and node.level > 1)):
+            return Role.ENTRY
+        if re.match(IMPORTED, node.own):
+            return Role.ENTRY
+        if node.level == 1:
+            return self._role_of_a_title(node)
+        if labels.is_placeholder(node.label.text) or node.named(labels.LEGEND):
+            return Role.ASIDE
+        if self._groups(node):
+            return Role.GROUP
+        is_a_refrain = (
+            not node.label.found and self.repeats[node.name] >= 3 and not re.search(r"\d", node.label.text)
+        )
+        if node.named(labels.PART) or (is_a_refrain and not self._is_signed(node)):
+            return Role.PART
+        is_empty = not node.own and not node.children and not node.label.found
+        return Role.ASIDE if node.named(labels.ASIDE) or (is_empty and node.is_a_collection) else Role.ENTRY
+
+    def _role_of_a_lone_part(self, node: Node) -> Role:
+        if self.repeats[node.name] > 1 or node.named(labels.SURE_PART):
+            return Role.PART
+        return Role.ASIDE if node.named(labels.ASIDE + "|status|next-steps|proximos-passos") else Role.ENTRY
+
+    def _role_of_a_title(self, node: Node) -> Role:
+        """A top heading is the file's name, unless it is one record with its parts."""
+        if node.label.leads:
+            return Role.GROUP if self._groups(node) else Role.ENTRY
+        if re.search(labels.COLLECTION, node.name) and not labels.number_of(node.label.title):
+            return Role.GROUP
+        openers = [child.name for child in node.children if child.named(labels.OPENING_PART)]
+        is_a_record = self._has_parts(node) and openers and len(set(openers)) == len(openers)
+        has_text = self._is_signed(node) or (node.own and not node.children and not self._groups_lines(node))
+        return Role.ENTRY if is_a_record or (has_text and node is not self.nodes[0]) else Role.GROUP
+
+    def _is_part(self, node: Node) -> bool:
+        repeats = not node.label.found and self.repeats[node.name] > 1 and not self._is_signed(node)
+        return node.named(labels.PART) or (repeats and not labels.number_of(node.label.title))
+
+    def _has_parts(self, node: Node) -> bool:
+        undated = [child for child in node.children if not child.label.found]
+        leads = {child.label.title.partition(":")[0] for child in undated}
+        spelt_out = len(leads) > 1 and all(re.fullmatch(labels.PART, labels.name_of(lead)) for lead in leads)
+        parts = sum(map(self._is_part, undated))
+        return spelt_out or (parts > 0 and 3 * parts >= len(undated))
+
+    def _is_signed(self, node: Node) -> bool:
+        """Whether a date, a status or an author stands under it, as under one entry."""
+        return bool(self._dates.in_field(node.own) or re.search(_SIGNATURE, node.own))
+
+    def stands_alone(self, node: Node) -> bool:
+        """Whether a heading under an entry's is an entry too."""
+        if node.label.found:
+            return node.label.leads or not re.match(labels.AFTERTHOUGHT, node.name)
+        is_marked = node.has_an_id or self._dates.in_field(node.own) or re.match(IMPORTED, node.own)
+        return bool(is_marked) and not self._is_part(node)
+
+    def _groups(self, node: Node) -> bool:
+        is_a_part = node.named(labels.PART) and not node.is_a_collection
+        if is_a_part or node.has_an_id or re.match(_SAYS_WHAT_IT_IS, node.label.title):
+            return False
+        return (
+            self._groups_headings(node)
+            if node.children
+            else not node.label.leads and self._groups_lines(node)
+        )
+
+    def _groups_headings(self, node: Node) -> bool:
+        if node.date_below or self._has_parts(node):
+            return False
+        if node.is_a_period:
+            return True
+        if node.label.found or self._is_signed(node):
+            return False
+        is_brief = not node.own or (node.is_a_topic and len(node.own) < 200 and "\n\n" not in node.own)
+        alone = sum(map(self.stands_alone, node.children))
+        return is_brief or node.is_a_collection or 2 * alone > len(node.children)
+
+    def _groups_lines(self, node: Node) -> bool:
+        lines = [line for line in node.own.split("\n") if line.strip("-*_ ") and not line[0].isspace()]
+        if not lines:
+            return False
+        stamped = [line for line in lines if labels.stamp_of(line, self._dates)]
+        if stamped[:1] == lines[:1] and (len(stamped) > 1 or node.is_a_topic):
+            return not node.label.found
+        if self._is_signed(node):
+            return False
+        items = [labels.without_bullet(line) for line in lines if blocks.BULLET.match(line)]
+        if node.is_a_collection or labels.month_of(node.label.title):
+            says_none = (
+                node.is_for_everything and len(node.own) < 80 and re.match(r"(?i)\W*(?:no|nenhum)", node.own)
+            )
+            return bool(stamped or items or says_none or tables.entries(node.own, self._dates))
+        if (
+            node.label.found
+            or node.level > 2
+            or len(items) < len(lines)
+            or any(map(labels.is_a_field, items))
+        ):
+            return False
+        are_statements = all(re.match(_HEADLINE, item) or len(item) > 50 for item in items)
+        return are_statements and node.is_a_topic and not labels.number_of(node.label.title)

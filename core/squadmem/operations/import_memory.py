@@ -1,0 +1,56 @@
+"""Bringing in another tool's memory, from a folder or from wherever it lies in a repository."""
+
+import contextlib
+from functools import partial
+from typing import Annotated, NamedTuple
+
+from squadmem.errors import SquadmemError
+from squadmem.ids.names import clean_name
+from squadmem.importing import banks, entries, files, sources
+from squadmem.importing.intake import Intake
+from squadmem.importing.sources import Kind
+from squadmem.operations.new_squad import NewSquad
+from squadmem.planning import Planning
+from squadmem.text import fold, slug
+from squadmem.workspace.tree import Squad
+
+
+class ImportMemory(NamedTuple):
+    path: str
+    squad: Annotated[str, "Where decisions, gotchas and STATE go. A new time/squad is made"] = ""
+
+    def plan(self, planning: Planning) -> str:
+        found = sources.find(self.path, planning.workspace)
+        intake = Intake(planning, partial(self._squad, planning, found.name), found.left_out)
+        for source in found.sources:
+            if source.kind is Kind.ADRS:
+                entries.add_adrs(intake, source)
+            elif source.kind is Kind.BANK:
+                banks.add_bank(intake, source)
+            elif source.kind is Kind.AUTO_MEMORY:
+                files.add_auto_memory(intake, source, found.name)
+            else:
+                files.add_notes(intake, source)
+        if not found.sources:
+            raise SquadmemError(" ".join([f"{self.path} holds no Markdown to import.", *intake.notices()]))
+        planning.notices += [f"Found {source.kind.value} in {source.name_of()}." for source in found.sources]
+        planning.notices += intake.notices()
+        return intake.title(found.name)
+
+    def _squad(self, planning: Planning, project: str) -> Squad:
+        """The one that was named, else this folder's, else a new one named after the project."""
+        name = clean_name(self.squad)
+        if "/" not in name:
+            with contextlib.nullcontext() if name else contextlib.suppress(SquadmemError):
+                return planning.ids.squad(name)
+        name = name or f"imported/{slug(project, 60) or 'project'}"
+        tails = (
+            squad for squad in planning.reader.squads() if f"/{fold(squad.name)}".endswith(f"/{fold(name)}")
+        )
+        if any(tails):
+            return planning.ids.squad(name)
+        NewSquad(name).plan(planning)
+        members = planning.reader.squads(
+            next(path for path in planning.changed() if path.startswith("times/")).split("/")[1]
+        )
+        return next(squad for squad in members if fold(squad.name) == fold(name))

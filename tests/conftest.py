@@ -29,6 +29,7 @@ def isolated(tmp_path_factory, monkeypatch):
         "SQUADMEM_CACHE": home / "cache",
         "GIT_CONFIG_GLOBAL": home / "gitconfig",
         "GIT_CONFIG_NOSYSTEM": 1,
+        "CLAUDE_CONFIG_DIR": home / "claude",
     }.items():
         monkeypatch.setenv(name, str(value))
     for name in (

@@ -19,3 +19,9 @@ def test_doubtful_files_are_flagged_and_stay_searchable(space):
         ("squadmem.toml", 1),
     }
     assert all(len(space.found(word)) == 1 for word in ("aardvark", "badger", "capybara", "dingo"))
+
+
+def test_an_extra_folder_that_has_no_effect_is_reported(space):
+    space.write("docs/a.md", "x")
+    space.write("squadmem.toml", 'extra_folders = ["docs", "~/x", "../y", "missing"]\n')
+    assert [line.split("'")[1] for line in space.run("check").out.splitlines()] == ["~/x", "../y", "missing"]

@@ -34,3 +34,28 @@ def test_an_edit_to_a_shortened_note_is_noticed(body, edited):
     keys = f"decay_stage: one-liner\ndecay_original: archive/x.md\ndecay_check: {checksum('short')}"
     ageing = note.parse(f"---\n{keys}\n---\n{body}\n", "knowledge/x.md").ageing
     assert ageing == note.Ageing(stage="oneliner", original="archive/x.md", edited=edited)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "title", "date"),
+    [
+        (
+            "knowledge/a.md",
+            "<!-- lint off -->\n# 1. One queue\n\nDate: 2020-03-04\n",
+            "1. One queue",
+            "2020-03-04",
+        ),
+        ("knowledge/20200304-a.md", "One queue\n=========\n", "One queue", "2020-03-04"),
+        ("incidents/2020-03-04_cert-expired.md", "It did.\n", "Cert expired", "2020-03-04"),
+        (
+            "incidents/a.md",
+            "---\nname: cert-expired\n---\n# The certificate expired\n",
+            "The certificate expired",
+            None,
+        ),
+        ("incidents/inc-7.md", "## The certificate expired\n\n## Impact\n", "The certificate expired", None),
+    ],
+)
+def test_a_title_and_a_date_as_people_give_them(path, text, title, date):
+    read = note.parse(text, path)
+    assert (read.title, read.date and str(read.date)) == (title, date)

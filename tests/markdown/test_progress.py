@@ -45,3 +45,34 @@ PROGRESS = ".plans/loja-checkout/PROGRESS.md"
 def test_a_denied_status_is_pending(wild, said):
     wild.replace(PROGRESS, "🔄 In Progress", said)
     assert wild.json("plan", "list")[0]["phases"][1]["status"] == "Pending"
+
+
+@pytest.mark.parametrize(
+    ("said", "status"),
+    [
+        ("50% complete", "In Progress"),
+        ("Almost done", "In Progress"),
+        ("3/5 done", "In Progress"),
+        ("Done, except the tests", "In Progress"),
+        ("Quase concluída", "In Progress"),
+        ("To be done", "Pending"),
+        ("0%", "Pending"),
+        ("100% complete", "Complete"),
+        ("Done 2026/01/02", "Complete"),
+        ("Done 01/02", "Complete"),
+        ("Complete (3/3)", "Complete"),
+        ("✅", "Complete"),
+        ("[x]", "Complete"),
+        ("✓ 2026-01-02", "Complete"),
+    ],
+)
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "| # | Phase | Status |\n|-|-|-|\n| 1 | Cart | {} |",
+        "| Status | # | Phase |\n|-|-|-|\n| {} | 1 | Cart |",
+    ],
+)
+def test_only_what_is_finished_is_complete(said, status, columns):
+    (phase,) = progress.parse("## Phase Tracker\n\n" + columns.format(said)).phases
+    assert phase[:3] == ("1", "Cart", status)

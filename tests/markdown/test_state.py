@@ -16,7 +16,11 @@ from strategies import texts
 def test_whatever_is_typed_reads_back_from_state(status, problems, old):
     text = state.update(old, {"status": status, "problems": problems, "next": "after"}, "en")
     now = state.parse(text)
-    assert (now.status, now.problems, now.next) == ("" if status == "—" else status, tuple(problems), "after")
+    assert (now.status, now.problems, now.next) == (
+        "" if status in ("—", "*", "-") else status,
+        tuple(problems),
+        "after",
+    )
     assert ("## Other\nkept" in text) == ("kept" in old)
 
 

@@ -1,4 +1,5 @@
 from pilot import running
+from support import Space
 
 
 async def test_from_an_empty_folder(empty, monkeypatch):
@@ -27,3 +28,17 @@ async def test_the_welcome_screen_opens_a_demo_that_is_thrown_away():
         assert "Password reset is live" in app.text
         root = app.app.store.root
     assert not root.exists()
+
+
+async def test_the_welcome_screen_imports_after_a_preview(empty, tmp_path, monkeypatch):
+    source = Space(tmp_path / "shop")
+    source.write("adr/0001-queue.md", "# One queue\n\nDate: 2026-01-01\n")
+    source.write("adr/template.md", "# Title\n")
+    monkeypatch.chdir(empty.root)
+    async with running(None, size=(140, 45)) as app:
+        await app.press("i")
+        await app.burst([str(source.root / "adr")], "enter")
+        await app.sees("Left out")
+        assert not empty.titles()
+        await app.press("ctrl+s")
+    assert empty.titles("imported/shop") == ["One queue"]

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from squadmem.importing.intake import CHANGED, Intake, unlinked
 from squadmem.importing.sources import Source
 from squadmem.markdown import appending, blocks, ledger, note, standing, supersedes
+from squadmem.model import Memory
 from squadmem.recording.entries import ledger_of
 from squadmem.text import clip, one_line, slug, typed
 
 _NO_RECORD = r"(?i)(?:^|[/_.-])(?:readme|index|template|modelo|contributing|toc)(?:[_.-]|$)"
 _FROM_THE_HEADER = {
     "status": "Status",
+    "date": "Date",
     "supersedes": "Supersedes",
     "deciders": "Deciders",
     "decision-makers": "Deciders",
@@ -26,13 +28,14 @@ class Record(NamedTuple):
     title: str
     body: str
     source: str
+    is_the_whole_file: bool = False
 
 
 def add_adrs(intake: Intake, source: Source) -> None:
     records = []
     for file in source.files:
         name = posixpath.basename(file)
-        is_numbered = re.match(r"(?i)(?:adr[-_ ]?)?0*[1-9]\d*[-_ ](?!(?:adr[-_])?template\.)", name)
+        is_numbered = re.match(r"(?i)(?:\w+[-_])??(?:adr[-_ ]?)?0*[1-9]\d*[-_ ]", name)
         if re.search(_NO_RECORD, name) and not is_numbered:
             intake.left_out["an index or a template"].append(source.name_of(file))
         elif text := intake.read(source, file):
@@ -41,15 +44,16 @@ def add_adrs(intake: Intake, source: Source) -> None:
 
 
 def _adr(text: str, name: str, origin: str, order: str | None) -> Record:
-    read = note.parse(text, re.sub(r"(?i)\.markdown$", ".md", name), order)
+    stem = posixpath.splitext(name)[0]
+    read = note.parse(text, stem + ".md", order)
     body = re.sub(r"(?m)\A((?:\s*<!--.*-->)*)\s*(?:#[ \xa0].*|\S.*\n={3,})$", r"\1", read.body)
-    values = {**read.header, "status": read.gist.status}
+    filed_as = standing.of_group(slug(posixpath.basename(posixpath.dirname(origin))))
+    status = read.gist.status if read.retired or not filed_as else filed_as
+    values = {**read.header, "status": status, "date": "" if read.date else read.header.get("date", "")}
     said = [f"**{label}:** {values[key]}" for key, label in _FROM_THE_HEADER.items() if values.get(key)]
-    title = (
-        read.gist.title
-        or re.sub(r"[-_]+", " ", re.sub(r"(?i)^(?:adr)?[-_\d]+|\.\w+$", "", name)).capitalize()
-    )
-    return Record(read.date, title or name, "\n\n".join([*said, read.gist.abstract, body]), origin)
+    title = read.gist.title or re.sub(r"[-_]+", " ", re.sub(r"(?i)^(?:adr)?[-_\d]+", "", stem)).capitalize()
+    parts = filter(None, [*said, read.gist.abstract, body.strip("\n")])
+    return Record(read.date, title or stem, "\n\n".join(parts), origin, is_the_whole_file=True)
 
 
 def records_in(text: str, origin: str, order: str | None) -> list[Record]:
@@ -78,30 +82,35 @@ def _as_an_entry(record: Record) -> appending.New:
     return appending.New(record.date, one_line(typed(unlinked(record.title))), body, is_a_document=True)
 
 
-def _identity(title: str, body: str) -> tuple[str, str]:
-    """Another clone of the source has another name, so only the file's own counts."""
-    return posixpath.basename(supersedes.source_of(body)), slug(title, 200)
+def _file(body: str) -> str:
+    """That an entry came from. The folder that was named decides the rest of its path."""
+    return posixpath.basename(supersedes.source_of(body))
+
+
+def _words(entry: Memory | appending.New) -> tuple[str, ...]:
+    return _file(entry.body), slug(entry.title, 200), one_line(entry.body.partition("\n")[2])
 
 
 def add(intake: Intake, kind: str, records: Iterable[Record]) -> None:
     """Those that no ledger of the Squad has yet, in one piece."""
-    entries = sorted(map(_as_an_entry, records), key=lambda entry: entry.date or dt.date.min)
-    if not entries:
+    if not (records := sorted(records, key=lambda record: record.date or dt.date.min)):
         return
     planning, squad = intake.planning, intake.squad
     held = planning.reader.entries([squad], "decision", "gotcha")
-    texts = {(_identity(one.title, one.body), one_line(one.body.partition("\n")[2])) for one in held}
-    known = {(_identity(one.title, one.body), one.date) for one in held}
+    texts, origins = set(map(_words, held)), {supersedes.source_of(one.body) for one in held}
+    headings = {(*_words(one)[:2], one.date) for one in held}
     new = []
-    for entry in entries:
-        identity, origin = _identity(entry.title, entry.body), supersedes.source_of(entry.body)
-        if (identity, one_line(entry.body.partition("\n")[2])) in texts:
+    for record in records:
+        entry = _as_an_entry(record)
+        if _words(entry) in texts:
             intake.already += 1
-        elif (identity, entry.date) in known:
-            intake.left_out[CHANGED].append(f"{clip(entry.title, 50)!r} in {origin}")
+        elif (*_words(entry)[:2], entry.date) in headings or (
+            record.is_the_whole_file and record.source in origins
+        ):
+            intake.left_out[CHANGED].append(f"{clip(entry.title, 50)!r} in {record.source}")
         else:
             new.append(entry)
-            intake.count(kind, origin, f"{entry.title}\n{entry.body}")
+            intake.count(kind, record.source, f"{entry.title}\n{entry.body}")
     if new:
         path = squad.path(kind)
         planning.write(path, appending.add(ledger_of(planning, squad, kind), path, *new))

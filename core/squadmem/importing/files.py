@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 
 from squadmem.errors import SquadmemError
 from squadmem.importing.intake import CHANGED, Intake, unlinked
@@ -9,7 +10,7 @@ from squadmem.importing.sources import Source
 from squadmem.markdown import note
 from squadmem.recording.notes import list_for_stamper
 from squadmem.text import slug
-from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE, STAMPER, check_name, home_of
+from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE, STAMPER, check_name
 from squadmem.workspace.walk import Walk
 
 _SAYS_NOTHING = ("doc", "docs", "notes", "notas", "wiki", "memory")
@@ -35,50 +36,61 @@ def _texts(intake: Intake, source: Source) -> dict[str, str]:
     return {file: unlinked(text, posixpath.dirname(file), kept) for file, text in read.items()}
 
 
-def _copy(intake: Intake, noun: str, origin: str, text: str, path: str, elsewhere: str | None = None) -> bool:
-    """`elsewhere` is where decay has put the full text of a note that was at `path`."""
-    planning = intake.planning
-    held = [
-        planning.reader.glimpse(one)
-        for one in (path, elsewhere)
-        if one and planning.read_bytes(one) is not None
-    ]
-    if not held:
-        planning.write(path, text)
-        intake.count(noun, origin, text)
-    elif any(note.parse(old, path).body == note.parse(text, path).body for old in held):
+def _is_new(intake: Intake, origin: str, text: str, namesakes: list[str]) -> bool:
+    """A namesake with much the same text is this very note, since changed on one side."""
+    from rapidfuzz import fuzz
+
+    body = note.parse(text, "a.md").body
+    others = [note.parse(intake.planning.reader.glimpse(path), path).body for path in namesakes]
+    if body in others:
         intake.already += 1
+    elif any(fuzz.ratio(body[:2000].split(), other[:2000].split()) > 60 for other in others):
+        intake.left_out[CHANGED].append(origin)
     else:
-        intake.left_out[f"{CHANGED}, or another note has its name"].append(origin)
-    return not held
+        return True
+    return False
+
+
+def _stem(path: str) -> str:
+    """Without the number that a clash of names added."""
+    return re.sub(r"(?:~\d+)*\.md$", "", posixpath.basename(path).lower())
+
+
+def _copy_all(
+    intake: Intake, source: Source, texts: dict[str, str], folder: str, noun: str
+) -> dict[str, str]:
+    """Gives where each new one went. One that we have is known by its name, wherever it is by now."""
+    planning, walk, copied = intake.planning, Walk(intake.planning.workspace), {}
+    namesakes = defaultdict[str, list[str]](list)
+    for top in (STAMPER,) if folder == STAMPER else (KNOWLEDGE, ARCHIVE):
+        for path in walk.paths(top):
+            namesakes[_stem(path)].append(path)
+    for file, text in texts.items():
+        path, origin = f"{folder}/{_portable(file)}", source.name_of(file)
+        if _is_new(intake, origin, text, namesakes[_stem(path)]):
+            copied[file] = planning.free_path(path, "~")
+            planning.write(copied[file], text)
+            intake.count(noun, origin, text)
+    return copied
 
 
 def add_notes(intake: Intake, source: Source) -> None:
     name = source.folder.name
-    category = (
-        slug(f"{source.folder.parent.name} {name}" if name.lower() in _SAYS_NOTHING else name) or "imported"
-    )
-    archived = {home_of(path): path for path in Walk(intake.planning.workspace).paths(ARCHIVE)}
-    for file, text in _texts(intake, source).items():
-        path = f"{KNOWLEDGE}/{category}/{_portable(file)}"
-        _copy(intake, "note", source.name_of(file), text, path, archived.get(path))
+    category = slug(f"{source.folder.parent.name} {name}" if name.lower() in _SAYS_NOTHING else name)
+    _copy_all(intake, source, _texts(intake, source), f"{KNOWLEDGE}/{category or 'imported'}", "note")
 
 
-def add_auto_memory(intake: Intake, source: Source, project: str) -> None:
+def add_auto_memory(intake: Intake, source: Source) -> None:
     texts = _texts(intake, source)
     index = texts.pop("MEMORY.md", "").split("\n")
     lines = {found[1]: line.strip() for line in index if (found := re.match(_INDEX_LINE, line))}
-    origins = {file: source.name_of(file) for file in texts}
-    if any(
-        line.strip() and not re.match(f"#|{_INDEX_LINE}", line) for line in index
-    ):  # It holds memory itself.
-        file = f"project_{slug(project, 40).replace('-', '_')}_memory.md"
-        texts[file], origins[file] = "\n".join(index), source.name_of("MEMORY.md")
-    for file, text in texts.items():
-        name = _portable(file)
-        if _copy(intake, "Stamper note", origins[file], text, f"{STAMPER}/{name}"):
-            read = note.parse(text, name)
-            made = f"- [{read.title}]({name}) — {read.gist.abstract}".removesuffix(" — ")
-            line = lines.get(name, made)
-            intake.planning.typed[origins[file]] += f"\n{line}"
-            list_for_stamper(intake.planning, f"{STAMPER}/{name}", line)
+    if facts := [line for line in index if line.strip() and not re.match(f"#|{_INDEX_LINE}", line)]:
+        texts["project_from_memory_index.md"] = "\n".join(
+            line for line in index if line in facts or line[:1] in "#"
+        )
+    for file, path in _copy_all(intake, source, texts, STAMPER, "Stamper note").items():
+        name, read = path.removeprefix(STAMPER + "/"), note.parse(texts[file], path)
+        made = f"- [{read.title}]({name}) — {read.gist.abstract}".removesuffix(" — ")
+        line = lines.get(file, made).replace(f"{file})", f"{name})")
+        intake.planning.typed[source.name_of(file)] += f"\n{line}"
+        list_for_stamper(intake.planning, path, line)

@@ -16,7 +16,7 @@ from squadmem.text import plural
 from squadmem.workspace.tree import Squad
 
 CHANGED = "changed since an earlier import, here or there"
-_MOST_NAMED = 5
+_MOST_NAMED = 15
 _FILE_LINK = r"""`[^`\n]*`|!?\[([^\[\]\n]*)\]\(<?([^()<>:\n#]+)(#[^()<>\s]*|:\d+)?>?(?: "[^"\n]*")?\)"""
 
 
@@ -59,10 +59,23 @@ class Intake:
     def notices(self) -> list[str]:
         said = [f"{self.already:,} imported before, and not again."] if self.already else []
         for reason, names in self.left_out.items():
-            if names := list(dict.fromkeys(names)):
-                more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-                said.append(f"Left out ({reason}): {', '.join(names[:_MOST_NAMED])}{more}.")
+            if names:
+                said.append(f"Left out ({reason}): {_listed(names, by_folder=reason != CHANGED)}.")
         return said
+
+
+def _listed(names: list[str], by_folder: bool) -> str:
+    """All of them: where they are many, by their folders, as deep as fits."""
+    groups = {name: [name] for name in names}
+    for depth in (3, 2, 1) if by_folder else ():
+        if len(groups) > _MOST_NAMED:
+            groups = defaultdict(list)
+            for name in dict.fromkeys(names):
+                groups["/".join(name.split("/")[:-1][:depth])].append(name)
+    return ", ".join(
+        files[0] if len(files) == 1 else f"{len(files):,} files in {folder or '.'}/"
+        for folder, files in groups.items()
+    )
 
 
 def unlinked(text: str, folder: str = "", kept: Container[str] = ()) -> str:

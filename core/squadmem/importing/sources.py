@@ -18,7 +18,8 @@ _BANKS = ("memory-bank", "memory_bank", "memorybank", "cline_docs", ".squad", ".
 _HIDDEN_HOMES = (*_BANKS, ".claude", ".kilocode", ".roo", ".cline", ".clinerules", ".adr")
 _OTHERS_CODE = ("node_modules", "vendor", "venv", "site-packages", "third_party", "__pycache__")
 _ADR_FOLDER = r"(?i)(?:^|[._-])(?:adrs?|decisions?|decis[oõ]es|decision[_-]?records)$"
-_ADR_FILE = r"(?i)adr[-_ ]?\d|\d{3,}[-_ ]"
+_ADR_FILE = r"(?i)(?:\w+[-_])?adr[-_ ]?(?:[a-z]+[-_])?\d|\d{3,}[-_ ]"
+_MARKDOWN, _OTHER_PROSE = (".md", ".markdown", ".mdx"), (".adoc", ".asciidoc", ".rst", ".org")
 
 
 class Kind(enum.Enum):
@@ -35,8 +36,8 @@ class Source(NamedTuple):
     home: Path  # The repository that it lies in, or the folder that was named.
 
     def name_of(self, file: str = "") -> str:
-        """As a person would find it again: with no part of this machine's own paths."""
-        return posixpath.join(self.home.name, *self.folder.relative_to(self.home).parts, file)
+        """The same in every clone of the source, and on every machine."""
+        return posixpath.join(*self.folder.relative_to(self.home).parts, file)
 
 
 class Found(NamedTuple):
@@ -62,7 +63,7 @@ def find(given: str, workspace: Workspace) -> Found:
     is_a_project = place == top and (
         (top == home and bool(repository)) or any((top / name).exists() for name in ("README.md", *_BANKS))
     )
-    if place == top and top == home and repository:
+    if place == top == home:
         known += _claude_codes_own(top)
     if known and is_a_project:
         left_out["no tool's memory; name their folder to import them as notes"] += by_folder.get(
@@ -71,7 +72,12 @@ def find(given: str, workspace: Workspace) -> Found:
         sources = known
     sources = [_without_ignored(source, top, left_out) for source in sources] if repository else sources
     _refuse_too_much(sources, given)
-    return Found(home.name, [source for source in sources if source.files], left_out)
+    is_claudes = top.name == "memory" and top.parent.parent.name == "projects"  # Its parent spells a path.
+    return Found(
+        top.parent.name.rpartition("-")[2] if is_claudes else home.name,
+        [source for source in sources if source.files],
+        left_out,
+    )
 
 
 def _markdown_in(top: Path, workspace: Workspace, left_out: dict[str, list[str]]) -> list[str]:
@@ -85,11 +91,13 @@ def _markdown_in(top: Path, workspace: Workspace, left_out: dict[str, list[str]]
         if os.path.basename(folder) == ".claude":  # Its other folders hold prompts, and whole worktrees.
             folders[:] = [name for name in folders if "memory" in name or name == "projects"]
         for name in sorted(names):
-            if name.lower().endswith((".md", ".markdown")) and name[0] != ".":
+            if name.lower().endswith(_MARKDOWN + _OTHER_PROSE):
                 file = Path(folder, name)
                 path = file.relative_to(top).as_posix()
                 if classify(workspace.relative(file) or ""):
                     left_out["in this workspace already"].append(path)
+                elif name[0] == "." or not name.lower().endswith(_MARKDOWN):
+                    left_out["hidden, or not Markdown"].append(path)
                 elif file.is_symlink() or not file.is_file():
                     left_out["links"].append(path)
                 else:
@@ -142,7 +150,7 @@ def _claude_codes_own(repository: Path) -> list[Source]:
     settings = Path(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
     folder = settings / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(repository)) / "memory"
     names = sorted(file.name for file in folder.glob("*.md") if file.is_file())
-    return [Source(Kind.AUTO_MEMORY, folder, names, folder)] if names else []
+    return [Source(Kind.AUTO_MEMORY, folder, names, settings.parent)] if names else []
 
 
 def _without_ignored(source: Source, named: Path, left_out: dict[str, list[str]]) -> Source:

@@ -28,11 +28,11 @@ def add(ledger: Ledger, path: str, *entries: New) -> str:
     if unclosed := blocks.comments(text)[1]:
         raise _never_closed(path, text, unclosed[0], "comment")
     open_fences = blocks.fences(text)[1]
-    for at, depth in _places(ledger):
+    for at, depth in _places(ledger, on_top=ledger.newest_first and not _are_older(entries, ledger)):
         if depth == LINE and not all(entry.date for entry in entries):
             continue
         written = _inserted(text, at, depth, entries[::-1] if ledger.newest_first else entries)
-        is_plain = ledger.is_flat and (at == len(text) or depth in (2, LINE)) and len(entries) == 1
+        is_plain = ledger.is_flat and depth == 2 and len(entries) == 1 and bool(entries[0].date)
         if (is_plain and not open_fences and not blocks.fences(written)[1]) or _reads_back(
             ledger, written, entries
         ):
@@ -49,19 +49,25 @@ def _never_closed(path: str, text: str, offset: int, what: str) -> SquadmemError
     return SquadmemError(f"{path}:{line}: a {what} is never closed, and would hide the new entry. Close it.")
 
 
-def _places(ledger: Ledger) -> Iterator[tuple[int, int]]:
+def _are_older(entries: Sequence[New], ledger: Ledger) -> bool:
+    """Imported entries may be older than the ledger's own."""
+    newest = max((entry.date for entry in ledger.entries if entry.date), default=dt.date.min)
+    return all(entry.is_a_document and (entry.date or dt.date.min) < newest for entry in entries)
+
+
+def _places(ledger: Ledger, on_top: bool) -> Iterator[tuple[int, int]]:
     """Offsets and depths, the best first: beside its neighbour, then outside that one's group, then last."""
     end = len(ledger.text)
     found = [block for block in ledger.blocks if block.label]
     if found:
         dated = (n for n, entry in enumerate(ledger.entries) if entry.date)
-        n = next(dated, 0) if ledger.newest_first else len(found) - 1
+        n = next(dated, 0) if on_top else len(found) - 1
         near, top = found[n], min(block.depth for block in ledger.blocks)
         above = [block for block in ledger.blocks if block.start <= near.start and block.depth == top]
         is_nested = bool(above) and above[-1].label and near.depth > top
         if not near.lent.topic and not is_nested:
-            yield near.start if ledger.newest_first else ledger.entries[n].end, max(2, near.depth)
-        if ledger.newest_first and above:
+            yield near.start if on_top else ledger.entries[n].end, max(2, near.depth)
+        if on_top and above:
             yield above[-1].start, 2 if top == LINE else top
     yield end, 2
     yield end, 1

@@ -21,7 +21,7 @@ _A_REMARK = r"[*_]*(?:[.!;] | [—–(-])(?!.*\b(?:but|except|however|mas|exceto
 _NOTHING = rf"\W*(?:{_FOR_NOW} )?{_NONE}(?: {_FOR_NOW})*(?:\W*$|{_A_REMARK})"
 _DONE = r"(?:resolved|fixed|done|closed|completed?|(?:resolvid|corrigid|concluid|feit|fechad)[oa]s?)"
 _TAGGED = rf"[\[(]{_DONE}[\])]"
-_SETTLED = rf"\W{{0,4}}(?:\[x\]|[✅✔✓☑]|~~|{_TAGGED}|{_DONE}[*_]*(?::| [—–-]))|.*{_TAGGED}\W*$"
+_SETTLED = rf"\W{{0,4}}(?:\[x\]|[✅✔✓☑]|~~.+~~|{_TAGGED}|{_DONE}[*_]*(?::| [—–-]))|.*{_TAGGED}\W*$"
 
 
 def every(text: str) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ LEGEND = (
 )
 ASIDE = (
     r"overview|visao-geral|about(?:-this-\w+)?|sobre|purpose|proposito|introduction|introducao|governance"
-    r"|(?:decision-)?summary(?:-table)?|resumo|references|referencias|(?:related-)?links|see-also|veja-tambem"
+    r"|(?:decision-)?summary(?:-table)?|resumo|references|referencias|related-links|see-also|veja-tambem"
 )
 # Parts that may open an entry which has no title of its own, and parts that only continue one.
 OPENING_PART = (
@@ -43,7 +43,7 @@ OPENING_PART = (
     r"|context-and-problem-statement"
 )
 SURE_PART = OPENING_PART + (
-    r"|rationale|reason(?:s|ing)?|why|motivos?|por-?que|justifica\w+|racional|(?:\w+-)?consequen\w+|implica\w+"
+    r"|rationale|reason(?:s|ing)?|why(?:-not.*)?|motivos?|por-?que|justifica\w+|racional|(?:\w+-)?consequen\w+|implica\w+"
     r"|(?:considered-|rejected-|other-|outras-)?(?:alternatives?|alternativas?)(?:-\w+(?:ed|adas))?"
     r"|decision-(?:outcome|drivers)|implementa\w+(?:-(?:details|notes|plan))?|(?:root-)?causes?|causa(?:-raiz)?"
     r"|(?:the-|a-)?(?:fix|solution|solucao|correcao|workaround)"
@@ -94,9 +94,13 @@ def number_of(title: str) -> tuple[str, int] | None:
 def short_names(title: str) -> set[object]:
     """What an index may call an entry: its number, or the start of its words."""
     plain = re.sub(r"\]\([^)]*\)", "", title[:300])
-    if number := number_of(plain):
-        return {number[1], slug(re.sub(_NUMBERED, "", plain, count=1), 25)}
-    return {slug(plain, 25)}
+    number = number_of(plain)
+    return {slug(without_number(plain), 25), *(number[1:] if number else ())}
+
+
+def without_number(title: str) -> str:
+    number = re.match(_NUMBERED, title[:40])
+    return title[number.end() :] if number else title
 
 
 def without_bullet(line: str) -> str:
@@ -106,7 +110,7 @@ def without_bullet(line: str) -> str:
 
 def stamp_of(line: str, dates: Dates) -> Label | None:
     """For a line that starts with a date, and is not the one that Roo puts at the top of each file."""
-    label = read(without_bullet(line), dates) if re.search(r"\d", line[:30]) else None
+    label = read(without_bullet(line), dates) if re.match(r"[^|].{0,30}?\d", line) else None
     return label if label and label.leads and not is_placeholder(label.title) else None
 
 

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from squadmem.markdown import blocks, header, standing
+from squadmem.markdown import blocks, header, labels, standing
 from squadmem.markdown.dates import Dates, Found
+from squadmem.markdown.roles import IMPORTED
 from squadmem.markdown.structure import LINE, Block, Structure
 from squadmem.text import clip, fold, one_line, slug
 
@@ -20,6 +21,7 @@ _NEWEST_FIRST = (
 )
 # Under a Supersedes line: the checksum of the id that it gives, and that entry's fingerprint.
 _FINGERPRINT = r"\n<!-- squadmem:supersedes (c[0-9a-f]{8}) (c[0-9a-f]{8}) -->[^\S\n]*(?=\n|\Z)"
+_LONG = 4_000  # Characters in an entry.
 _MOST_PROSE = 600  # Characters that a ledger with no entries may spend on saying what it is for.
 
 
@@ -161,13 +163,20 @@ def unclear(ledger: Ledger) -> list[tuple[int, str]]:
     if len(hidden := list(re.finditer(r"\n```\n+#{2,3} \W*\d{4}-\d\d-\d\d", ledger.text))) > 2:
         doubts.append((hidden[0].start() + 1, "code fences hold what look like entries"))
     for block, end in ledger.spans():
-        if (
-            block.label
-            and not block.label.leads
-            and len(list(dates.in_fields(ledger.text[block.body : end]))) > 2
-        ):
-            doubts.append((block.start, "this entry has several Date lines, so it may be several"))
+        is_sure = not block.label or (block.label.leads and block.depth < LINE)
+        body = "" if is_sure else ledger.text[block.body : end]
+        if body and not re.match(IMPORTED, body) and (sign := _sign_of_several(body, dates)):
+            doubts.append((block.start, f"this entry has {sign}, so it may be several"))
     return doubts
+
+
+def _sign_of_several(body: str, dates: Dates) -> str:
+    if len(list(dates.in_fields(body))) > 2:
+        return "several Date lines"
+    prose = blocks.only_prose(body) if len(body) > _LONG else ""
+    if sum(bool(labels.stamp_of(line, dates)) for line in re.findall(r"(?m)^\S.*", prose)) > 4:
+        return "many lines that start with a date"
+    return f"{len(body) // 1000} KB of text" if len(prose) > 5 * _LONG else ""
 
 
 def _looks_like_entries(prose: str, dates: Dates) -> int | None:

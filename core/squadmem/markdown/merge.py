@@ -45,6 +45,8 @@ def _join(parts: Iterable[str]) -> str:
         # A heading gets the blank line before it that it had where it came from.
         if joined and part.startswith("#") and not "".join(joined[-2:]).endswith("\n\n"):
             joined.append("\n")
+        if joined and part.startswith("|") and joined[-1].rstrip("\n").endswith("|"):  # The same table's row.
+            joined[-1] = joined[-1].rstrip("\n") + "\n"
         joined.append(part)
     return "".join(joined)
 

@@ -62,6 +62,7 @@ _STATUS = r"""
     )
     \b
 """
+_SHARE = r"(?<![\d/-])(\d+) ?(?:%|(?:/|of|de) ?([1-9]\d?))(?![\d/-])"
 _ALMOST = (
     r"(?i)\b(?:almost|nearly|mostly|partly|partial\w*|half\w*|largely|near|semi|quase|parcial\w*|meio)\b"
 )
@@ -181,14 +182,15 @@ def _phase(row: _Row, status_column: int) -> Phase:
 def _status_of(said: str) -> tuple[str, str]:
     """The status, and the remark beside it."""
     known = re.search(_STATUS, said, re.IGNORECASE | re.VERBOSE)
-    share = re.search(r"(\d+) ?(?:%|(?:/|of|de) ?(\d+))(?![\d/-])", said[: known.end() + 12 if known else 12])
+    before = said[: known.start() if known else len(said)]
+    share = re.search(_SHARE, before) or re.search(rf"\({_SHARE}", said)
     if not known or known.lastgroup == "complete":
         if share and (known or not re.search(r"[^\W\d]{3}", said)):
             done, whole = int(share[1]), int(share[2] or 100)
             if done < whole:
                 return "In Progress" if done else "Pending", said
             return "Complete", said
-        if re.search(_ALMOST, said[: known.start() if known else len(said)]) or re.search(_EXCEPT, said):
+        if re.search(_ALMOST, before) or re.search(_EXCEPT, said):
             return "In Progress", said
     if known and known.lastgroup:
         return _STATUS_OF_GROUP[known.lastgroup], said[known.end() :].strip(" *—-:")

@@ -17,7 +17,8 @@ from squadmem.markdown.labels import Label
 IMPORTED = r"\s*\*\*Source:\*\* `"
 _SIGNATURE = r"(?mi)^(?:[-*] )?\**(?:status|author|by|why|por qu[eê])\**:"
 _SAYS_WHAT_IT_IS = r"(?i)\W*(?:decision|decis[ãa]o|lesson|gotcha)\W*:"
-_HEADLINE = r"\*\*[^*]+[^:]\*\*(?!:)"
+_OF_A_SESSION = r"(?i)\b(?:session|sess[ãa]o|sprint|week|semana)\b"
+_HEADLINE = r"(?:~~)?\*\*[^*]+(?:[^:]\*\*(?!:)|$)"
 _VERB = r"(?:use|usar|using|drop|adopt|adotar|keep|manter|no|not|never|always|nunca|sempre|nao|avoid|don|do)-"
 
 
@@ -39,6 +40,11 @@ class Node:
     def own(self) -> str:
         """The prose between it and the next heading."""
         return self._prose[self.body : self.own_end].strip()
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Those of its own that say something, and do not continue an item."""
+        return [line for line in self.own.split("\n") if line.strip("-*_ ") and not line[0].isspace()]
 
     @cached_property
     def name(self) -> str:
@@ -121,14 +127,28 @@ class Tree:
         roles = [self._role(node) for node in siblings]
         parents = {node for node in siblings if node.children and not node.label.found}
         are_records = Role.GROUP in roles and 2 * sum(map(self._has_parts, parents)) > len(parents)
+        groups = sum(
+            role is Role.GROUP for node, role in zip(siblings, roles, strict=True) if node in parents
+        )
         for n, node in enumerate(siblings):
-            # Among entries made of parts, so is one whose parts have unusual names.
-            if roles[n] is Role.GROUP and are_records and node in parents and node.level > 1:
-                if not node.is_a_collection and not any(map(self.stands_alone, node.children)):
-                    roles[n] = Role.ENTRY
-            elif roles[n] is Role.PART and roles[max(0, n - 1) : n + 2].count(Role.PART) == 1:
+            is_plain = node in parents and node.level > 1 and not node.is_a_collection
+            if roles[n] is Role.PART and roles[max(0, n - 1) : n + 2].count(Role.PART) == 1:
                 roles[n] = self._role_of_a_lone_part(node)
+            elif roles[n] is Role.GROUP and is_plain and are_records:  # Its parts have unusual names.
+                roles[n] = Role.GROUP if any(map(self.stands_alone, node.children)) else Role.ENTRY
+            elif (
+                roles[n] is Role.ENTRY
+                and is_plain
+                and 2 * groups >= len(parents)
+                and self._only_introduces(node)
+            ):
+                roles[n] = Role.GROUP
         return roles
+
+    def _only_introduces(self, node: Node) -> bool:
+        """Whether its own text may be no more than a word about the entries below."""
+        is_a_record = node.has_an_id or self._has_parts(node) or self._is_signed(node)
+        return not is_a_record and node.is_a_topic and len(node.own) < 200 and "\n\n" not in node.own
 
     def _role(self, node: Node) -> Role:
         if node.label.leads and (not node.children or (node.label.title and node.level > 1)):
@@ -184,7 +204,10 @@ class Tree:
         """Whether a heading under an entry's is an entry too."""
         if node.label.found:
             return node.label.leads or not re.match(labels.AFTERTHOUGHT, node.name)
-        is_marked = node.has_an_id or self._dates.in_field(node.own) or re.match(IMPORTED, node.own)
+        top = "\n".join(node.own[:1000].split("\n")[:6]).partition("\n---")[
+            0
+        ]  # A date further down is a footer's.
+        is_marked = node.has_an_id or self._dates.in_field(top) or re.match(IMPORTED, node.own)
         return bool(is_marked) and not self._is_part(node)
 
     def _groups(self, node: Node) -> bool:
@@ -198,23 +221,38 @@ class Tree:
         )
 
     def _groups_headings(self, node: Node) -> bool:
+        if not node.label.leads and self._is_a_log([node, *node.children]):
+            return True
         if node.date_below or self._has_parts(node):
             return False
-        if node.is_a_period:
+        if node.is_a_period or (
+            node.label.found and not node.own and re.search(_OF_A_SESSION, node.label.text)
+        ):
             return True
         if node.label.found or self._is_signed(node):
             return False
-        is_brief = not node.own or (node.is_a_topic and len(node.own) < 200 and "\n\n" not in node.own)
         alone = sum(map(self.stands_alone, node.children))
-        return is_brief or node.is_a_collection or 2 * alone > len(node.children)
+        return not node.own or node.is_a_collection or 2 * alone > len(node.children)
+
+    def _is_a_log(self, nodes: list[Node]) -> bool:
+        """Whether their text starts with a stamped line, and most of it is such lines."""
+        lines = [line for node in nodes for line in node.lines]
+        if (
+            not lines
+            or not labels.stamp_of(lines[0], self._dates)
+            or any(n.named(labels.SURE_PART) for n in nodes)
+        ):
+            return False
+        stamped = sum(bool(labels.stamp_of(line, self._dates)) for line in lines)
+        return stamped > 1 and (2 * stamped > len(lines) or not nodes[0].label.found)
 
     def _groups_lines(self, node: Node) -> bool:
-        lines = [line for line in node.own.split("\n") if line.strip("-*_ ") and not line[0].isspace()]
-        if not lines:
-            return False
+        lines = node.lines
+        if not lines or self._is_a_log([node]):
+            return bool(lines)
         stamped = [line for line in lines if labels.stamp_of(line, self._dates)]
-        if stamped[:1] == lines[:1] and (len(stamped) > 1 or node.is_a_topic):
-            return not node.label.found
+        if stamped[:1] == lines[:1] and (node.is_a_topic or (len(lines) == 1 and node.label.found)):
+            return True
         if self._is_signed(node):
             return False
         items = [labels.without_bullet(line) for line in lines if blocks.BULLET.match(line)]
@@ -223,12 +261,24 @@ class Tree:
                 node.is_for_everything and len(node.own) < 80 and re.match(r"(?i)\W*(?:no|nenhum)", node.own)
             )
             return bool(stamped or items or says_none or tables.entries(node.own, self._dates))
-        if (
-            node.label.found
-            or node.level > 2
-            or len(items) < len(lines)
-            or any(map(labels.is_a_field, items))
-        ):
-            return False
-        are_statements = all(re.match(_HEADLINE, item) or len(item) > 50 for item in items)
-        return are_statements and node.is_a_topic and not labels.number_of(node.label.title)
+        return not node.label.found and node.level <= 2 and _is_a_list_of_statements(node, items)
+
+
+def _is_a_list_of_statements(node: Node, items: list[str]) -> bool:
+    """As against the reasons for one decision."""
+    if not items or re.match(_VERB, node.name) or any(map(labels.is_a_field, items[:3])):
+        return False
+    headlines = sum(bool(re.match(_HEADLINE, item)) for item in items)
+    if (
+        blocks.BULLET.match(node.lines[0])
+        and 2 * headlines > len(items)
+        and not labels.number_of(node.label.title)
+    ):
+        return node.name.count("-") < 6
+    are_long = all(re.match(_HEADLINE, item) or len(item) > 50 for item in items)
+    return (
+        are_long
+        and len(items) == len(node.lines)
+        and node.is_a_topic
+        and not labels.number_of(node.label.title)
+    )

@@ -25,7 +25,10 @@ _BANNER = rf"(?m)^[^\w\n]{{0,12}}(?:(?i:note|nota)\W+)?{_THIS_IS}(?i:{_BY})"
 _ONCE_ACCEPTED = r"(?:(?:accepted|aceit[oa])[^a-z]*(?:(?:then|later|now|but) )*)?"
 # After the word, so that "Replaced the driver" is no status.
 _NO_OBJECT = r"(?![ ]+(?!(?:by|in|on|as|at|see|due|after|because|since|for|por|pel[oa]|em|ver|desde)\b)[a-z])"
-_TAG = r"\[([^\]]+)\](?!\()|\(((?:[A-Z]|super|substitu)[^)]*)|(?:^|[—–-] )\W*([A-ZÍ]{7,}\b.*|Super\w+.*)"
+_TAG = (
+    r"\[([^\]]+)\](?!\()|\(((?:[A-Z]|super|substitu)[^)]*)"
+    r"|(?:^(?!\W*REVER)|[—–-] )\W*([A-ZÍ]{7,}\b.*|Super\w+.*)"
+)
 _IN_PART = r"(?i)\bpartial|\bpartly|in part\b|\bparcial|em parte\b"
 _TELLS = ("tatus", "TATUS", "itua", "stado", "uper", "UPER", "ubstitu", "UBSTITU", "eplaced", "eprecated")
 

@@ -24,7 +24,7 @@ _EMPTY = "—"
 _HINTS = {
     "status": r"status|state|estado|situacao|focus|foco",
     "next": r"next|proxim[oa]s?|remaining|need-to-do",
-    "problems": r"blockers?|blocked|blocking|bloqueios?|problems|problemas|issues|open-items",
+    "problems": r"block(?:ers?|ed|ing)|bloqueios?|problems|problemas|issues|open-(?:items|threads)|broken",
 }
 
 
@@ -92,7 +92,7 @@ def unclear(text: str) -> list[tuple[int, str]]:
     others = [one for one in found if one.level and not one.field and text[one.body : one.end].strip()]
     given = {section.field for section in found} - {"", "recent", "replaced"}
     has_a_status = "status" in given or (not given and _opening_words(text, found))
-    for section in others:
+    for section in others if len(given) < len(FIELDS) else ():
         title = clip(text[section.start : section.body].strip("#-= \n"), 60)
         for field, pattern in _HINTS.items():
             is_missing = not has_a_status if field == "status" else field not in given
@@ -165,7 +165,8 @@ def _with(text: str, field: str, body: str, lang: str) -> str:
     if bodies(in_place) == bodies(text) | {field: blocks.unescape(body or _EMPTY)}:
         return in_place
     without = text[: first.start] + text[first.end :]  # A label's line cannot hold this text.
-    at = _first_heading(without, sections(without)) if not first.level else first.start
+    later = (one.start - (first.end - first.start) for one in found if one.level and one.start >= first.end)
+    at = next(later, len(without))
     return blocks.insert(
         without, at, f"{blocks.heading(max(2, first.level), heading(field, lang))}\n\n{body}"
     )

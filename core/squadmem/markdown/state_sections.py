@@ -35,31 +35,38 @@ _NAMES = (
     ("status", r"(?:executive-)?summary|resumo(?:-executivo)?|tl-?dr"),
     ("in_progress", r"(?:work-|what-(?:s|is)-)?in-(?:progress|flight)|wip|doing|ongoing|working-on"),
     ("in_progress", r"(?:trabalho-|tarefas-)?em-(?:progresso|andamento|curso)|fazendo"),
-    ("next", r"next(?:-(?:steps?|actions?|focus|up|session|tasks?|priorit\w+))?|up-next|what-(?:s|is)-next"),
-    ("next", r"proxim[oa]s?(?:-(?:foco|passos?|acao|acoes|etapas?|tarefas?|sessao))?|resume-here|a-seguir"),
-    ("next", r"to-?dos?|what-(?:s|is)-left(?:-to-\w+)?|remaining-(?:work|steps|tasks)|upcoming(?:-\w+)?"),
+    ("next", r"next(?!-js)(?:-\w+){0,2}|up-next|what-(?:s|is)-next"),
+    ("next", r"proxim[oa]s?(?:-\w+){0,2}|resume-here|a-seguir"),
+    (
+        "next",
+        r"to-?dos?|what-(?:s|is)-left(?:-to-\w+)?|remaining(?:-(?:work|steps|tasks|phases))?|upcoming(?:-\w+)?",
+    ),
     ("next", r"a-fazer|pendencias|o-que-falta(?:-\w+)?"),
     (
         "problems",
         r"problems|blockers?|blocked(?:-(?:on|by|items))?|issues|bugs|concerns|risks|tech\w*-debts?",
     ),
+    ("problems", r"(?:\w+-)(?:problems|blockers|bugs)|(?:what-(?:s|is)-)?broken"),
     ("problems", r"problemas|bloqueios?|bloqueado(?:res)?|impedimentos|riscos|dividas?-tecnicas?"),
 )
 _SUMMARY = 2  # That row. A "project summary" says what the project is, not how it stands.
-_WITH_THEIR_ANSWERS = r"solution|solucoes|fix|resol|mitiga"
+_SURE_NEXT = 6  # The last row whose names say "next".
+_OF_THE_PAST = r"solution|solucoes|fix|(?:^|-)(?:re)?solv|mitiga|closed|past-|previous|encountered|encontrad"
 # These are fields only with a word such as "current".
-_NOW = r"current|active|open|atua|ativ|abert"
+_NOW = r"current|active|open|known|atua|ativ|abert"
 _OF_NOW = (
-    ("status", r"phase|goals?|fase|objetivos?"),
+    ("status", r"phase|goals?|fase|objetivos?|mode|\w+-(?:focus|status|state)"),
     ("in_progress", r"tasks?|work|tarefas?|trabalho"),
-    ("problems", r"questions|questoes|perguntas|duvidas"),
+    ("problems", r"challenges|limitations|questions|questoes|perguntas|duvidas"),
 )
-_LABEL = r"(?m)^(?:[-*>] )?(?:[^\w\s]{1,3} )?(\*\*|__)?([^\W\d_][^:*\n]{1,30}?)(?:\1:|:\1|:(?=\s))"
+_LABEL = r"(?m)^(?:[-*>] )?(?:[^\w\s#]{1,3} )?(\*\*|__)?([^\W\d_][^:*\n]{1,30}?)(?:\1:|:\1|:(?=\s))"
 _END_OF_A_VALUE = r"\n(?:[^\S\n]*\n|(?:[-*>] )?\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|[A-Z][\w ]{1,24}: |---|#)"
 _BOILERPLATE = (
     r"(?i)\W*(?:th(?:is|e) (?:\w+ )?(?:file|doc(?:ument)?|page)\b|est[ea] (?:arquivo|documento|p[áa]gina)\b"
     r"|(?:last (?:session|updated?|modified)|updated|date|data|[úu]ltima (?:sess|atualiza)\w+|atualizado|see)"
-    r"(?=[*_]*:| \W*\d)|read (?:this|me)\b|leia\b|(?:tracks|describes|living doc\w*) |[\d: -]+log of updates)"
+    r"(?=[*_]*:| \W*\d)|read (?:this|me)\b|leia\b"
+    r"|(?:updated?|atualiz\w+) (?:at|after|every|each|this|ao|a cada|sempre)\b"
+    r"|(?:tracks|describes|living doc\w*) |[\d: -]+log of updates)"
 )
 _LAST = 7
 _RULE = re.compile(r"^(?:---+|\*\*\*+|___+)[^\S\n]*\n+", re.MULTILINE)
@@ -90,17 +97,24 @@ def _named(title: str) -> _Named | None:
     """The field that a title names, whatever tags, remarks or numbering it carries."""
     if ours := _OURS.get(slug(title)):
         return _Named(ours, -1)
-    name = name_of(re.sub(r"^\W*(?:\d+[.)]?)+ *[-—–]? ", "", title))
-    first = re.split(r"\s[—–-]\s|: ", re.sub(r"^\W*(?:\d+[.)]?)+ *[-—–]? |:\w+:", "", title[:200]))[0]
-    parts = [] if re.search(_WITH_THEIR_ANSWERS, name) else re.split(r"/|&| and | e |, ", first)[:2]
-    for part in (name, *map(name_of, [first, *parts])):
-        if part in _OURS:
-            return _Named(_OURS[part], -1)
-        bare = re.sub(_FILLER, "", part).strip("-")
-        names = (*_NAMES, *(_OF_NOW if re.search(_NOW, part) else ()))
-        for rank, (field, pattern) in enumerate(names):
-            if re.fullmatch(pattern, part if rank == _SUMMARY else bare):
-                return _Named(field, rank)
+    plain = re.sub(r"^\W*\d[\d.)]* *[-—–]? |:\w+:", "", title[:200])
+    first = re.split(r"\s[—–-]\s|: ", plain)[0]
+    if re.search(_OF_THE_PAST, name_of(first)):
+        return None
+    found = filter(
+        None, (_by_name(name_of(part)) for part in (first, *re.split(r"/|&| and | e |, ", first)[:2]))
+    )
+    # Of "To do and blockers", the blockers matter more.
+    return min(found, key=lambda named: named.field == "next" and named.rank > _SURE_NEXT, default=None)
+
+
+def _by_name(name: str) -> _Named | None:
+    if name in _OURS:
+        return _Named(_OURS[name], -1)
+    bare = re.sub(_FILLER, "", name).strip("-")
+    for rank, (field, pattern) in enumerate((*_NAMES, *(_OF_NOW if re.search(_NOW, name) else ()))):
+        if re.fullmatch(pattern, name if rank == _SUMMARY else bare):
+            return _Named(field, rank)
     return None
 
 
@@ -120,7 +134,7 @@ def _is_filled(text: str, section: Section, end: int) -> bool:
     own = text[section.body : min(end, section.body + 2000)]
     own = (own.partition("\n")[2] if section.inline and section.key != "status" else own).lstrip()
     first = own.partition("\n")[0].rstrip()
-    leads_in = section.key in LIST_FIELDS and first.endswith(":") and not blocks.BULLET.match(first)
+    leads_in = first.endswith(":") and not blocks.BULLET.match(first)
     return section.key in HEADINGS and bool(own) and not own.startswith("#") and not leads_in
 
 
@@ -129,18 +143,21 @@ def _candidates(
 ) -> Iterator[tuple[int, _Named, blocks.Heading]]:
     """The headings that name a field, each with how far down it counts. The file's title counts last."""
     lead = text[top : next((one.start for one in found if one.level > 1), len(text))]
-    has_a_label = re.search(r"(?mi)^\W{0,4}(?:current )?status\**:", lead)
+    has_a_label = re.search(r"(?mi)^[^\w#]{0,4}(?:current )?status\**:", lead)
     for one, following in itertools.zip_longest(found, found[1:]):
         named = _named(one.title)
         if not named or (has_a_label and named.field == "status" and (named.rank > 0 or one.level == 1)):
             continue
-        if one.level > 1 or one is not found[0]:
+        if one.level == 1 and one is found[0]:
+            own = text[one.end : following.start if following else None].strip()
+            if (
+                name_of(one.title) in ("status", "current-status")
+                and own
+                and own.startswith(first_paragraph(own) or "#")
+            ):
+                yield _LAST, named, one
+        elif named.rank != _SUMMARY or one in found[:3]:  # Further down, it sums up something else.
             yield max(2, one.level) if named.rank >= 0 else 2, named, one
-        elif ": " in one.title or (
-            "state" not in slug(one.title)
-            and first_paragraph(text[one.end : following.start if following else None])
-        ):
-            yield _LAST, named, one
 
 
 def _chosen(text: str, top: int, found: list[blocks.Heading]) -> dict[blocks.Heading, str]:
@@ -198,7 +215,11 @@ def _labelled(text: str, top: int, headed: list[Section]) -> list[Section]:
             re.compile(_LABEL).finditer(prose, start, end) if prose.find(":", start, end) > 0 else ()
         ):
             named = _named(label[2])
-            if named and named.field not in (*given, "recent", "replaced") and (label[1] or place == 0):
+            if (
+                named
+                and named.field not in (*given, "recent", "replaced")
+                and (label[1] or place == 0 or named.rank < _SURE_NEXT)
+            ):
                 found.append((place, named, _label_section(prose, named.field, label, end)))
     times = Counter(named for _, named, _ in found)
     best: dict[str, Section] = {}

@@ -110,24 +110,34 @@ class Structure:
         for child in node.children:
             if child.level <= 3 and self._tree.stands_alone(child):
                 self._visit([child], lent)
+            elif child.named(labels.OPENING_PART) and self._is_stamped(child) and not self._is_in_ours():
+                self._part(child, lent)
             else:
                 self._appended(child, lent)
                 self._below(child, lent)
 
-    def _appended(self, node: Node, lent: Lent) -> None:
-        """Agents add `[date time] - text` to the end of a file, under any heading. In ours, it is a log."""
+    def _is_stamped(self, node: Node) -> bool:
+        stamp = labels.stamp_of(node.lines[0], self._dates) if node.lines else None
+        return bool(stamp and (stamp.title or ":" in stamp.stamp))
+
+    def _is_in_ours(self) -> bool:
+        """Whether the last entry is as squadmem writes them. Whatever was typed into one stays in it."""
         last = self.blocks[-1]
-        is_ours = last.depth < LINE and (
+        is_titled = last.depth < LINE and self._text.find("\n", last.start, last.body) < 0
+        return is_titled and bool(
             (last.label and last.label.leads) or re.compile(IMPORTED).match(self._prose, last.body)
         )
-        if not is_ours and "\n[" in node.own:
+
+    def _appended(self, node: Node, lent: Lent) -> None:
+        """Agents add `[date time] - text` to the end of a file, under any heading."""
+        if "\n[" in node.own and not self._is_in_ours():
             first = re.compile(r"\s*.*").match(self._prose, node.body)
             self._lines(first.end() if first else node.body, node.own_end, lent, only=r"\[[^\]]+\d:\d\d")
 
     def _part(self, node: Node, lent: Lent) -> None:
         lent, is_in_an_entry = lent._replace(topic=True), bool(self.blocks and self.blocks[-1].label)
         first = re.compile(_FIRST_WORDS).search(self._prose, node.body, node.own_end)
-        is_stamped = first and labels.stamp_of(first[0], self._dates)
+        is_stamped = self._is_stamped(node)
         opens = node.named(labels.OPENING_PART) and (
             not is_in_an_entry or node.name in self._parts or is_stamped
         )

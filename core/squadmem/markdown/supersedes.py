@@ -15,7 +15,7 @@ _WORD = r"(?:Super[sc]edes?|Substitui)"
 _IN_BOLD = rf"(?mi)^(?:[-*] )?\*\*{_WORD}(?::\*\*|\*\*:)(.+)"
 # Typed more freely: not in bold, in mid-line, or over a list. Only ids and numbers are taken from it.
 _LOOSELY = rf"(?i)\b{_WORD}[*_]*:(.*(?:\n\n?[ \t]*[-*+] [`<\[]*times/.*)*)"
-_BY_NUMBER = rf"(?i)\b{_WORD}[*_:]* +((?:\[|(?:a |o )?[a-z]{{1,8}}[ #-]{{0,2}}\d).*)"
+_BY_NUMBER = rf"(?i)\b{_WORD}[*_:]* +((?:\[|\d+\. |(?:a |o )?[a-z]{{1,8}}[ #-]{{0,2}}\d|[^`]+\(`).*)"
 _WHOLE_ID = r"\btimes/[^#\n]{1,500}?\.(?i:md)#[\w-]+"
 _SOURCE = r"\*\*Source:\*\* `(.+)`"
 _NOTHING = ("", "none", "nothing", "n-a", "nenhum", "nenhuma", "nada")
@@ -38,6 +38,14 @@ def source_of(body: str) -> str:
     return found[1] if found else ""
 
 
+def _origin(entry: Entry) -> str | None:
+    """The folder that it was imported from, or the one above if that holds only superseded records."""
+    folder = posixpath.dirname(source := source_of(entry.body))
+    if standing.of_group(slug(posixpath.basename(folder))):
+        folder = posixpath.dirname(folder)
+    return folder if source else None
+
+
 class _Names:
     """The entries of one ledger, by what people call them: "ADR-2", a link, a file or a title."""
 
@@ -51,6 +59,7 @@ class _Names:
             names = {
                 entry.slug,
                 slug(entry.title),
+                slug(labels.without_number(entry.title)),
                 slug(file.removesuffix(".md")),
                 number,
                 number and number[1],
@@ -73,11 +82,11 @@ class _Names:
         number = labels.number_of(said) or labels.number_of(re.sub(r"^\W*(\d+)\b(?!-)", r"\1.", said))
         stem = slug(posixpath.basename(file).removesuffix(".md"))
         for name in (stem, slug(anchor), slug(said), number, number and number[1]):
-            others = [entry for entry in self._by_name.get(name, ()) if entry is not asker]
-            folder = posixpath.dirname(source_of(asker.body))
-            near = [entry for entry in others if posixpath.dirname(source_of(entry.body)) == folder]
-            if len(near or others) == 1:
-                return (near or others)[0]
+            others = [entry for entry in self._by_name.get(name, ())[:50] if entry is not asker]
+            near = [entry for entry in others if _origin(entry) == _origin(asker)]
+            meant = near if source_of(asker.body) else near or others  # An import means one of its own.
+            if len(meant) == 1:
+                return meant[0]
         return None
 
 

@@ -46,6 +46,12 @@ def _column(table: Table, pattern: str, other_than: tuple[int | None, ...] = ())
     return next((n for n in named if n not in other_than), None)
 
 
+def _is_a_verdict(table: Table, column: int) -> bool:
+    """A Decision column may say only "Accepted", of what another column names."""
+    said = [slug(re.sub(r"\(.*", "", row[column])) for _, _, row in table.rows if len(row) > column]
+    return len(said) > 1 and all("-" not in one for one in said) and len(set(said)) < len(said)
+
+
 def entries(text: str, dates: Dates) -> list[Row]:
     """The rows of each table that has a column of dates, or one of decisions or the like."""
     found = []
@@ -54,6 +60,8 @@ def entries(text: str, dates: Dates) -> list[Row]:
         title = _column(table, _TITLES, (date, key))
         if title is None and date is not None:
             title = _column(table, "", (date, key))
+        if title is not None and _is_a_verdict(table, title):
+            title = _column(table, "", (date, key, title))
         for start, end, row in table.rows:
             cells = dict[int | None, str](enumerate(row[: len(table.names)]))
             if slug(cells.get(title, "")):

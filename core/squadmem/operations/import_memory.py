@@ -28,12 +28,13 @@ class ImportMemory(NamedTuple):
             elif source.kind is Kind.BANK:
                 banks.add_bank(intake, source)
             elif source.kind is Kind.AUTO_MEMORY:
-                files.add_auto_memory(intake, source, found.name)
+                files.add_auto_memory(intake, source)
             else:
                 files.add_notes(intake, source)
         if not found.sources:
             raise SquadmemError(" ".join([f"{self.path} holds no Markdown to import.", *intake.notices()]))
-        planning.notices += [f"Found {source.kind.value} in {source.name_of()}." for source in found.sources]
+        for source in found.sources:
+            planning.notices.append(f"Found {source.kind.value} in {source.name_of() or found.name}.")
         planning.notices += intake.notices()
         return intake.title(found.name)
 

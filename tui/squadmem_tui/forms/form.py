@@ -56,8 +56,8 @@ class FormScreen(BaseScreen):
         """`touched` has the stored fields that the user changed, each with the text that it started from."""
         raise NotImplementedError
 
-    def described(self, change: ChangeSet) -> str:
-        return change.diff()
+    def previewed(self, change: ChangeSet) -> None:
+        """Called with each change whose diff is shown."""
 
     def beside(self) -> Iterable[Widget]:
         return ()
@@ -106,7 +106,7 @@ class FormScreen(BaseScreen):
                 if self.field(key).text == self.base.get(key, ""):
                     self.base[key] = text
                     self.field(key).fill(text)
-        self._preview()
+        self.preview()
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
         if isinstance(field := event.text_area, TextField) and field.text != printable(field.text):
@@ -133,7 +133,7 @@ class FormScreen(BaseScreen):
         if remark != self._remark:
             self._remark = remark
             self.show_header()
-        self._preview()
+        self.preview()
 
     def _operation(self, values: Values) -> Operation:
         touched = {
@@ -141,25 +141,26 @@ class FormScreen(BaseScreen):
         }
         return self.operation(values, touched)
 
-    def _preview(self) -> None:
+    def preview(self) -> None:
         values = self.values()
         untouched = all(text.strip() == self.base.get(key, "").strip() for key, text in values.items())
         operation = self._operation(values)
 
-        def load() -> tuple[int, str]:
+        def load() -> tuple[ChangeSet, str]:
             if untouched:
                 self._stored()  # It raises if a file is unreadable, which is worth knowing before typing.
-                return 0, ""
+                return ChangeSet("", ()), ""
             change = self.store.preview(operation, allow_secrets=True)  # Saving asks about those.
-            return len(change.edits), self.described(change)
+            return change, change.diff()
 
-        def show(result: tuple[int, str]) -> None:
-            files, diff = result
-            set_title(self.diff, "What will change", plural(files, "file") if files else "")
+        def show(result: tuple[ChangeSet, str]) -> None:
+            change, diff = result
+            set_title(self.diff, "What will change", plural(len(change.edits), "file") if diff else "")
             if diff:
                 self.diff.show_diff(diff, "diff")
             else:
                 self.diff.say("Nothing yet. The diff of every file shows here as you type.")
+            self.previewed(change)
 
         def failed(error: Exception) -> None:
             set_title(self.diff, "Not ready to save", "")

@@ -24,7 +24,7 @@ class WelcomeScreen(Screen[None]):
     BINDINGS = [
         Binding("d", "demo", "Explore the demo", tooltip="a small company, thrown away when you quit"),
         Binding("n", "create", "Create a workspace", tooltip="here, in git"),
-        Binding("i", "import", "Import", tooltip="ADRs, a memory bank or notes, into a new one"),
+        Binding("i", "import", "Import", tooltip="ADRs or notes, into a new workspace"),
         Binding("q", "app.quit", "Quit"),
     ]
 

@@ -1,0 +1,85 @@
+"""STATE files as people write them: where the fields are, and that a close agrees."""
+
+import pytest
+
+from squadmem.markdown import state
+
+PATH = "times/shop/web/memory/STATE.md"
+SHAPES = {
+    "decorated": "# S\n\n## 1️⃣ Status\n\nLive\n\n## :dart: Next steps\n\nShip\n\n"
+    "## 1.3 - ⚠️ Blockers\n\n- Down\n",
+    "underlined": "S\n=\n\nStatus\n---\n\nLive\n\nNext steps\n----------\n\nShip\n\n"
+    "Blockers\n--------\n\n- Down\n",
+    "bold labels": "# S\n\n**Status:** Live\n**Owner:** ops\n\n**Next**: Ship\n\n"
+    "**Blockers:**\n\n- Down\n\nBye.\n",
+    "labels in a list": "# Status\n\n- Status: Live\n- Next step: Ship\n"
+    "- Blocked on: Down\n\n## Notes\n\nx\n",
+    "in the heading": "# S\n\n## Status: Live\n\n## Next — Ship\n\n## Blockers / Risks\n\n- Down\n",
+    "synonyms": "# Context\n\nThis file tracks it.\n\n## Current Focus\n\nLive\n\n"
+    "## What's Left to Build\n\n"
+    "Ship\n\n## Known issues\n\n- Down\n",
+    "nested": "## Summary\n\nA shop.\n\n## Current Position\n\nLive\n\n## Context\n\n**Next:** Ship\n\n"
+    "### Blockers/Concerns\n\n- Down\n\n### Decisions\n\n- x\n",
+    "Portuguese": "## Estado atual\n\nLive\n\n## Próximas etapas\n\nShip\n\n"
+    "## Problemas conhecidos\n\n- Down\n",
+    "two lists": "## Status\nLive\n## Next\nShip\n## Blockers\nNone at the moment.\n"
+    "## Open problems\n- Down\n",
+    "settled items": "## Status\nLive\n## Next\nShip\n## Blockers\nBy severity:\n\n### High\n- [x] Old\n"
+    "- ~~Older~~\n- [Resolved]: Oldest\n- Down\n\n### Fixed\n- Gone\n",
+    "a table": "## Status\nLive\n## Next\nShip\n## Blockers\n| What | State |\n|---|---|\n| Down | |\n"
+    "| Old | Fixed |\n",
+    "a comment": "<!--\n## Status\n\nOne sentence\n-->\n\n## Status\nLive\n## Next\n"
+    "Ship\n## Blocked\n- Down\n",
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_it_is_read_as_a_person_would(shape):
+    assert state.parse(SHAPES[shape])[:4] == ("Live", (), "Ship", ("Down",))
+    assert state.unclear(SHAPES[shape]) == []
+
+
+@pytest.mark.parametrize("status", ["New", "New\n\n**Next:** not this"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_close_replaces_the_fields_loses_no_word_and_is_undone_after_an_edit(space, shape, status):
+    space.write(PATH, SHAPES[shape])
+    space.close("web", status=status, problems=["A", "B"], in_progress=["C"])
+    text, journal = space.read(PATH), space.read("times/shop/web/memory/journal.md")
+    assert state.parse(text)[:4] == (status, ("C",), "Ship", ("A", "B"))
+    assert "Live" not in text
+    words = ("Live", "Down", "Older", "Gone", "ops", "Bye", "Old")
+    assert all(word in text + journal for word in words if word in SHAPES[shape])
+    space.append(PATH, "\n## Appendix\n\nTyped since.\n")
+    space.ok("undo")
+    assert state.parse(space.read(PATH))[:4] == ("Live", (), "Ship", ("Down",))
+    assert "Typed since." in space.read(PATH)
+
+
+@pytest.mark.parametrize(
+    ("said", "is_a_problem"),
+    [
+        ("None currently.", False),
+        ("*No known blockers.*", False),
+        ("- None — all green", False),
+        ("Nenhum bloqueio no momento.", False),
+        ("None of the tests pass", True),
+        ("None, except the tax key", True),
+        ("No issues reach the tracker", True),
+        ("- Fixed rates are wrong", True),
+    ],
+)
+def test_none_is_no_problem(said, is_a_problem):
+    assert bool(state.parse(f"## Blockers\n\n{said}\n").problems) == is_a_problem
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# S\n\nThis file says where we stand.\n\n## Stack\n\nx\n",
+        "## Status\nx\n## What is blocking the release\n- y\n",
+    ],
+)
+def test_boilerplate_is_no_status_and_a_field_that_was_not_found_is_said(space, text):
+    space.write(PATH, text)
+    assert "where we stand" not in space.ok("tree")
+    assert "read as" in space.run("check").out

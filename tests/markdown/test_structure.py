@@ -113,6 +113,12 @@ SHAPES = {
         "| Tool | Decision |\n|---|---|\n| One queue | Locked |\n| No cache | Locked (B) |\n",
         UNDATED,
     ),
+    "a day with a remark": ("## 2026-11-01 (afternoon)\n\n### One queue\nx\n\n### No cache\ny\n", SAME_DAY),
+    "days at the top level": ("# Log\n\n## Nov 1, 2026\n\nOne queue\n\n# Nov 5, 2026\n\nNo cache\n", BOTH),
+    "topics at the top level": (
+        "My notes.\n\n# One queue\n\nx\n\n## Costs\n\ny\n\n# No cache\n\nx\n",
+        UNDATED,
+    ),
     "a signed footer": ("## One queue\n\nx\n\n### Revisit if\n\ny\n\n---\nDate: 2026-11-01\n", BOTH[:1]),
     "decisions appended a level down": (
         "## Decision\n\n[2026-11-01 10:00] - One queue\n\n## Rationale\n\nx\n\n"

@@ -35,6 +35,7 @@ LEGEND = (
 )
 ASIDE = (
     r"overview|visao-geral|about(?:-this-\w+)?|sobre|purpose|proposito|introduction|introducao|governance"
+    r"|(?:future|upcoming)-(?:\w+-)?(?:planning|plans|work|considerations|improvements)|to-?dos?|backlog"
     r"|(?:decision-)?summary(?:-table)?|resumo|references|referencias|related-links|see-also|veja-tambem"
 )
 # Parts that may open an entry which has no title of its own, and parts that only continue one.

@@ -115,13 +115,19 @@ def _title_and_date(block: Block, body: str, dates: Dates) -> tuple[str, Found |
                 title = one_line(text)  # That date is part of what it says.
             found = written
         elif not found or (found.date and title == one_line(text)):
-            found = block.lent.date or found or standing.accepted_on(body, dates)
+            found = block.lent.date or found or standing.accepted_on(body, dates) or _signed_on(body, dates)
     if not title:
         lines = (line for line in body.split("\n") if line.strip() and not re.match(r"#+ ", line))
         first = next(lines, body).strip()
         bullet = blocks.BULLET.match(first)
         title = clip(first[bullet.end() :] if bullet else first, 80)
     return title, found
+
+
+def _signed_on(body: str, dates: Dates) -> Found | None:
+    """A last line that is a date and nothing else."""
+    stamp = labels.stamp_of(body[body.rfind("\n") + 1 :], dates)
+    return stamp.found if stamp and not slug(stamp.title) else None
 
 
 def _take_fingerprints(body: str) -> tuple[str, dict[str, str]]:

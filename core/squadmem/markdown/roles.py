@@ -61,7 +61,7 @@ class Node:
 
     @property
     def is_a_period(self) -> bool:
-        title = self.label.title
+        title = re.sub(r"\(.*\)$", "", self.label.title)  # Without a remark, such as (afternoon).
         return not title or bool(labels.month_of(title) or re.fullmatch(labels.PERIOD, self.name))
 
     @property
@@ -96,6 +96,7 @@ class Tree:
         self.prose, self._dates = blocks.only_prose(text), dates
         self.nodes: list[Node] = []
         self.roots: list[Node] = []
+        self._has_a_lead = bool(re.compile(r"\s*\w.*\n(?!=)").match(self.prose, top))
         above: list[Node] = []
         for heading, label in self._headings(text, top):
             if self.nodes:
@@ -151,7 +152,7 @@ class Tree:
         return not is_a_record and node.is_a_topic and len(node.own) < 200 and "\n\n" not in node.own
 
     def _role(self, node: Node) -> Role:
-        if node.label.leads and (not node.children or (node.label.title and node.level > 1)):
+        if node.label.leads and not self._may_group(node):
             return Role.ENTRY
         if re.match(IMPORTED, node.own):
             return Role.ENTRY
@@ -169,6 +170,12 @@ class Tree:
         is_empty = not node.own and not node.children and not node.label.found
         return Role.ASIDE if node.named(labels.ASIDE) or (is_empty and node.is_a_collection) else Role.ENTRY
 
+    def _may_group(self, dated: Node) -> bool:
+        """Entries with dates of their own, added below a day's text, do not make it a group."""
+        if not dated.children or (dated.own and all(child.label.leads for child in dated.children)):
+            return False
+        return dated.level == 1 or dated.is_a_period or not dated.own
+
     def _role_of_a_lone_part(self, node: Node) -> Role:
         if self.repeats[node.name] > 1 or node.named(labels.SURE_PART):
             return Role.PART
@@ -182,8 +189,9 @@ class Tree:
             return Role.GROUP
         openers = [child.name for child in node.children if child.named(labels.OPENING_PART)]
         is_a_record = self._has_parts(node) and openers and len(set(openers)) == len(openers)
-        has_text = self._is_signed(node) or (node.own and not node.children and not self._groups_lines(node))
-        return Role.ENTRY if is_a_record or (has_text and node is not self.nodes[0]) else Role.GROUP
+        has_text = self._is_signed(node) or (node.own and not self._groups_lines(node))
+        is_the_name = node is self.nodes[0] and not (self._has_a_lead and len(self.roots) > 1)
+        return Role.ENTRY if is_a_record or (has_text and not is_the_name) else Role.GROUP
 
     def _is_part(self, node: Node) -> bool:
         repeats = not node.label.found and self.repeats[node.name] > 1 and not self._is_signed(node)

@@ -23,7 +23,7 @@ _COMMENT = re.compile(r"^<!--(?:(?!<!--).)*?-->[^\S\n]*\n?", re.MULTILINE | re.D
 _EMPTY = "—"
 _HINTS = {
     "status": r"status|state|estado|situacao|focus|foco",
-    "next": r"next|proxim[oa]s?|remaining|need-to-do",
+    "next": r"next|proxim[oa]s?|remaining|need-to-do|planned",
     "problems": r"block(?:ers?|ed|ing)|bloqueios?|problems|problemas|issues|open-(?:items|threads)|broken",
 }
 

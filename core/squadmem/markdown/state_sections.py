@@ -138,6 +138,14 @@ def _is_filled(text: str, section: Section, end: int) -> bool:
     return section.key in HEADINGS and bool(own) and not own.startswith("#") and not leads_in
 
 
+def _is_of_the_whole(named: _Named, one: blocks.Heading, found: list[blocks.Heading]) -> bool:
+    """A summary far down, or a focus or a to-do list under another heading, is of only that part."""
+    if named.rank == _SUMMARY:
+        return one in found[:3]
+    is_loose = named.rank > {"status": 0, "next": _SURE_NEXT}.get(named.field, named.rank)
+    return not is_loose or one.level <= 2 or not any(other.level == 2 for other in found[:50])
+
+
 def _candidates(
     text: str, top: int, found: list[blocks.Heading]
 ) -> Iterator[tuple[int, _Named, blocks.Heading]]:
@@ -156,7 +164,7 @@ def _candidates(
                 and own.startswith(first_paragraph(own) or "#")
             ):
                 yield _LAST, named, one
-        elif named.rank != _SUMMARY or one in found[:3]:  # Further down, it sums up something else.
+        elif _is_of_the_whole(named, one, found):
             yield max(2, one.level) if named.rank >= 0 else 2, named, one
 
 

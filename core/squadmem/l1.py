@@ -110,7 +110,7 @@ def of(ids: Ids, members: list[Squad]) -> L1:
     """The L1 of a Time, given with its Squads."""
     reader = ids.reader
     decisions = reader.entries(members, "decision")
-    standing = list(filter(ids.stands, decisions))
+    standing = ids.in_force(decisions)
     return L1([_member(reader, squad) for squad in members], standing[:LATEST], reader.settings.language)
 
 

@@ -114,11 +114,11 @@ class Briefs:
     def _earlier_decisions(self, decisions: list[Memory], command: str) -> tuple[list[Part], Counter[Gap]]:
         """Each at its stage of decay, and how many are past being shown."""
         section, parts, aged = "Earlier decisions (shortened)", [], Counter[Gap]()
-        counts = self._accesses(decisions)
+        counts, in_force = self._accesses(decisions), {one.id for one in self.ids.in_force(decisions)}
         for newer, decision in enumerate(decisions):
             age = (self.today - decision.date).days if decision.date else None
             stage = curve.stage(age, counts[decision.id], self.preset)
-            if not self.ids.stands(decision):
+            if decision.id not in in_force:
                 aged[Gap(section, command, decision.retired or "superseded")] += 1
             elif stage == "archived":
                 aged[Gap(section, command, "archived")] += 1

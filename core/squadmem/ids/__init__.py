@@ -142,9 +142,10 @@ class Ids:
             self._former[path] = former_slugs(self.reader.glimpse(path), self.reader.settings.date_order)
         return self._former.get(path, {})
 
-    def stands(self, entry: Memory) -> bool:
-        """Whether neither its own text nor another entry says that it is no longer in force."""
-        return not entry.retired and entry.id not in self.supersessions().successors
+    def in_force(self, entries: Iterable[Memory]) -> list[Memory]:
+        """Those that neither their own text nor another entry retires."""
+        superseded = self.supersessions().successors
+        return [entry for entry in entries if not entry.retired and entry.id not in superseded]
 
     def _moved_ledger(self, path: str) -> str | None:
         return files.moved(path, (), self.former_squad)

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from squadmem.errors import SquadmemError
-from squadmem.markdown.supersedes import may_supersede
+from squadmem.markdown.standing import may_supersede
 from squadmem.model import LEDGER_KINDS, Memory, Problem, Reference
 from squadmem.text import clip
 from squadmem.workspace import local

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from squadmem.markdown import blocks, tables
-from squadmem.text import fold, one_line
+from squadmem.text import fold, one_line, slug
 
 _THINGS = (
     r"(?:(?:known|open|current|active|major|critical|outstanding|significant|immediate|pending|blocking) )*"
@@ -17,6 +17,7 @@ _FOR_NOW = (
     r"|(?:conhecid|identificad|ativ|abert)[oa]s?)"
 )
 _NONE = rf"(?:none|nothing|n/?a|nada|nenhuma?(?: {_THINGS})?|(?:no|sem|nao ha) {_THINGS}(?: or \w+)?)"
+_DENIALS = {"none", "nothing", "n", "na", "nada", "nenhum", "nenhuma", "no", "sem", "nao"}
 _A_REMARK = r"[*_]*(?:[.!;] | [—–(-])(?!.*\b(?:but|except|however|mas|exceto)\b)"
 _NOTHING = rf"\W*(?:{_FOR_NOW} )?{_NONE}(?: {_FOR_NOW})*(?:\W*$|{_A_REMARK})"
 _DONE = r"(?:resolved|fixed|done|closed|completed?|(?:resolvid|corrigid|concluid|feit|fechad)[oa]s?)"
@@ -31,9 +32,9 @@ def every(text: str) -> tuple[str, ...]:
 
 
 def says_nothing(text: str) -> bool:
-    return not text.strip("—–-* \n") or (
-        text[0] != "|" and bool(re.match(_NOTHING, fold(one_line(text[:300]))))
-    )
+    said = fold(one_line(text[:300]))
+    may_deny = not _DENIALS.isdisjoint(slug(said, 30).split("-")[:2])  # The pattern is slow to compile.
+    return not text.strip("—–-* \n") or (may_deny and text[0] != "|" and bool(re.match(_NOTHING, said)))
 
 
 def _item_lines(text: str) -> list[list[str]]:
@@ -60,7 +61,9 @@ def still_open(text: str) -> tuple[str, ...]:
 
 
 def _is_settled(item: str) -> bool:
-    return bool(re.match(_SETTLED, fold(item[:500]).partition("\n")[0]))
+    line = item[:500].partition("\n")[0]
+    is_marked = not line[:1].isalpha() or any(mark in line for mark in "[(:—–-")
+    return is_marked and bool(re.match(_SETTLED, fold(line)))
 
 
 def _sub_sections(text: str) -> Iterator[tuple[str, str]]:
@@ -76,6 +79,9 @@ def _under(title: str, body: str) -> Iterator[str]:
         return
     if title and body and not re.match(r"(?:[-*+] |\d+\. )(?!\*\*[^*\n]{1,20}(?::\*\*|\*\*:))|\|", body):
         yield f"{title}: {one_line(body)}"  # The heading is the item, and the text describes it.
+        return
+    if not body or (body.startswith("- ") and "|" not in body):  # As squadmem writes it.
+        yield from every(body)
         return
     at = 0
     for table in tables.find(body):

@@ -71,11 +71,11 @@ def parse(text: str, order: str | None = None) -> Ledger:
     dates = Dates(text, order)
     structure = Structure(text, header.body_start(text), dates)
     ledger = Ledger(text, [], structure.blocks, False, structure.doubts)
-    line, at = 1, 0
+    line, at, has_statuses = 1, 0, standing.may_say_so(text)
     for block, end in ledger.spans():
         if block.label:
             line, at = line + text.count("\n", at, block.start), block.start
-            ledger.entries.append(_entry(text, block, end, line, dates))
+            ledger.entries.append(_entry(text, block, end, line, dates, has_statuses))
     newest_first = runs_newest_first(
         ledger.entries, text[: ledger.entries[0].start] if ledger.entries else text
     )
@@ -87,7 +87,7 @@ def parse(text: str, order: str | None = None) -> Ledger:
     return ledger._replace(entries=entries, newest_first=newest_first)
 
 
-def _entry(text: str, block: Block, end: int, line: int, dates: Dates) -> Entry:
+def _entry(text: str, block: Block, end: int, line: int, dates: Dates, has_statuses: bool) -> Entry:
     assert block.label
     label, body = block.label, text[block.body : end]
     if block.depth == LINE:
@@ -99,7 +99,7 @@ def _entry(text: str, block: Block, end: int, line: int, dates: Dates) -> Entry:
     title, found = _title_and_date(block, body, dates)
     name = label.text if label.title else label.text + " " + clip(body.lstrip().partition("\n")[0], 80)
     date, doubt = (found.date, found.doubt) if found else (None, "")
-    retired = standing.retired(label.title, body) or block.lent.retired
+    retired = standing.retired(label.title, body if has_statuses else "") or block.lent.retired
     return Entry(
         block.start, end, line, date, title, body, slug(name) or "entry", doubt, retired, fingerprints
     )
@@ -186,6 +186,8 @@ def _sign_of_several(body: str, dates: Dates) -> str:
 
 
 def _looks_like_entries(prose: str, dates: Dates) -> int | None:
+    if prose.count("\n") < 3:
+        return None
     fields = list(dates.in_fields(prose))
     bold = list(re.finditer(r"(?m)^\*\*[^*\n]{15,}\*\*\n+[^\s#]", prose))
     return fields[0].start if len(fields) > 1 else bold[0].start() if len(bold) > 2 else None

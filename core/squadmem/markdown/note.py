@@ -48,7 +48,11 @@ class Note(NamedTuple):
     ageing: Ageing
     problems: list[Problem]
     gist: Gist
-    retired: str  # Superseded, deprecated or rejected, if it says so.
+
+    @property
+    def retired(self) -> str:
+        """Superseded, deprecated or rejected, if it says so."""
+        return standing.retired(self.gist.title, self.body, self.gist.status)
 
 
 def notice(original: str, language: str) -> str:
@@ -83,8 +87,7 @@ def parse(text: str, path: str, order: str | None = None) -> Note:
     date = found.date if found else None
     ageing = _ageing(head.values, body, dates)._replace(says_so=bool(says_so))
     title = _incident_title(gist.title or name, body) if path.startswith("incidents/") else gist.title or name
-    retired = standing.retired(gist.title, body, gist.status)
-    return Note(clip(title, 300), date, body, head.values, ageing, problems, gist, retired)
+    return Note(clip(title, 300), date, body, head.values, ageing, problems, gist)
 
 
 def _is_a_slug(title: str) -> bool:

@@ -182,6 +182,8 @@ def _phase(row: _Row, status_column: int) -> Phase:
 def _status_of(said: str) -> tuple[str, str]:
     """The status, and the remark beside it."""
     known = re.search(_STATUS, said, re.IGNORECASE | re.VERBOSE)
+    if known and known.lastgroup and not re.search(r"\w", said[: known.start()] + said[known.end() :]):
+        return _STATUS_OF_GROUP[known.lastgroup], ""
     before = said[: known.start() if known else len(said)]
     share = re.search(_SHARE, before) or re.search(rf"\({_SHARE}", said)
     if not known or known.lastgroup == "complete":

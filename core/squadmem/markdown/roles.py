@@ -126,13 +126,13 @@ class Tree:
 
     def roles(self, siblings: list[Node]) -> list[Role]:
         roles = [self._role(node) for node in siblings]
-        parents = {node for node in siblings if node.children and not node.label.found}
+        parents = {node for node in siblings if node.children and node.level > 1 and not node.label.found}
         are_records = Role.GROUP in roles and 2 * sum(map(self._has_parts, parents)) > len(parents)
         groups = sum(
             role is Role.GROUP for node, role in zip(siblings, roles, strict=True) if node in parents
         )
         for n, node in enumerate(siblings):
-            is_plain = node in parents and node.level > 1 and not node.is_a_collection
+            is_plain = node in parents and not node.is_a_collection
             if roles[n] is Role.PART and roles[max(0, n - 1) : n + 2].count(Role.PART) == 1:
                 roles[n] = self._role_of_a_lone_part(node)
             elif roles[n] is Role.GROUP and is_plain and are_records:  # Its parts have unusual names.
@@ -185,6 +185,8 @@ class Tree:
         """A top heading is the file's name, unless it is one record with its parts."""
         if node.label.leads:
             return Role.GROUP if self._groups(node) else Role.ENTRY
+        if len(self.roots) == 1 and all(child.label.leads for child in node.children):
+            return Role.GROUP
         if re.search(labels.COLLECTION, node.name) and not labels.number_of(node.label.title):
             return Role.GROUP
         openers = [child.name for child in node.children if child.named(labels.OPENING_PART)]

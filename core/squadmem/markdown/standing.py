@@ -30,11 +30,13 @@ _TAG = (
     r"|(?:^(?!\W*REVER)|[—–-] )\W*([A-ZÍ]{7,}\b.*|Super\w+.*)"
 )
 _IN_PART = r"(?i)\bpartial|\bpartly|in part\b|\bparcial|em parte\b"
-_TELLS = ("tatus", "TATUS", "itua", "stado", "uper", "UPER", "ubstitu", "UBSTITU", "eplaced", "eprecated")
+_TAG_TELLS = ("~~", "[", "(", "ED", "ETE", "AD", "ÍD", "Super")
 
 
 def word_for(said: str) -> str:
     """For a status as written: superseded, deprecated or rejected. Empty for one that is in force."""
+    if not said:
+        return ""
     said = fold(re.sub(r"~~.*?~~", "", said[:300]))
     first = said.partition("\n")[0]
     if len(re.findall(rf"\b(?:accepted|proposed|aceit[oa]|propost[oa]|{_ANY})\b *[|/]", first)) > 1:
@@ -80,19 +82,27 @@ def _of_title(title: str) -> str:
     return next(filter(None, map(word_for, tags)), "")
 
 
+def may_supersede(text: str) -> bool:
+    """A quick look, for passing over a ledger without parsing it. Each scan of a large one counts."""
+    in_small_letters = "uper" in text and ("upers" in text or "uperc" in text or "uperad" in text)
+    return in_small_letters or "ubstitu" in text or "SUPER" in text or "SUBSTITU" in text
+
+
+def may_say_so(text: str) -> bool:
+    return "tatus" in text or "STATUS" in text or "Situa" in text or "Estado" in text or may_supersede(text)
+
+
 def retired(title: str, body: str, status: str = "") -> str:
     """Why a record is no longer in force, by its title, its text or its header's `status`."""
-    if word := status and word_for(status):
+    if word := word_for(status):
         return word
-    if any(tell in title for tell in ("~~", "[", "(", "ED", "ETE", "AD", "ÍD", "Super")) and (
-        word := _of_title(title)
-    ):
+    if any(tell in title for tell in _TAG_TELLS) and (word := _of_title(title)):
         return word
-    if not any(tell in body for tell in _TELLS):
+    if not may_say_so(body):
         return ""
     if word := word_for(written_status(body)):
         return word
-    banners = re.finditer(_BANNER, blocks.only_prose(body))
+    banners = re.finditer(_BANNER, blocks.only_prose(body)) if may_supersede(body) else ()
     return "superseded" if any(not is_in_part(banner[0]) for banner in banners) else ""
 
 

@@ -38,7 +38,7 @@ def preamble_end(text: str) -> int:
     return next((section.start for section in sections(text)), len(text))
 
 
-def _first_heading(text: str, found: list[Section]) -> int:
+def _first_heading(text: str, found: Sequence[Section]) -> int:
     return next((section.start for section in found if section.level), len(text))
 
 
@@ -47,7 +47,7 @@ def bodies(text: str) -> dict[str, str]:
     return _bodies(text, sections(text))
 
 
-def _bodies(text: str, found: list[Section]) -> dict[str, str]:
+def _bodies(text: str, found: Sequence[Section]) -> dict[str, str]:
     values: dict[str, str] = {}
     for section in found:
         if field := section.field:
@@ -81,7 +81,7 @@ def parse(text: str, order: str | None = None) -> State:
     )
 
 
-def _opening_words(text: str, found: list[Section]) -> str:
+def _opening_words(text: str, found: Sequence[Section]) -> str:
     """In a file with no fields, they are the status."""
     return first_paragraph(text[header.body_start(text) : _first_heading(text, found)])
 
@@ -172,7 +172,7 @@ def _with(text: str, field: str, body: str, lang: str) -> str:
     )
 
 
-def _replace_section(text: str, found: list[Section], section: Section, body: str) -> str:
+def _replace_section(text: str, found: Sequence[Section], section: Section, body: str) -> str:
     following = found[found.index(section) + 1 :][:1]
     if not body and any(one.level > max(2, section.level) and not one.field for one in following):
         body = _EMPTY  # Left empty, the field would take that sub-section for its value.
@@ -193,7 +193,7 @@ def replace(text: str, start: int, end: int, body: str) -> str:
     return text[:start] + lead + body + (tail or "\n") + text[end:]
 
 
-def _insert(text: str, found: list[Section], field: str, body: str, lang: str) -> str:
+def _insert(text: str, found: Sequence[Section], field: str, body: str, lang: str) -> str:
     ours = [section for section in found if section.field and section.level]
     highest = min((max(2, section.level) for section in ours), default=2)
     ours = [section for section in ours if section.level <= highest]

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -97,6 +97,8 @@ def _named(title: str) -> _Named | None:
     """The field that a title names, whatever tags, remarks or numbering it carries."""
     if ours := _OURS.get(slug(title)):
         return _Named(ours, -1)
+    if slug(title) in ("last-session", "ultima-sessao"):
+        return None
     plain = re.sub(r"^\W*\d[\d.)]* *[-—–]? |:\w+:", "", title[:200])
     first = re.split(r"\s[—–-]\s|: ", plain)[0]
     if re.search(_OF_THE_PAST, name_of(first)):
@@ -151,9 +153,13 @@ def _candidates(
 ) -> Iterator[tuple[int, _Named, blocks.Heading]]:
     """The headings that name a field, each with how far down it counts. The file's title counts last."""
     lead = text[top : next((one.start for one in found if one.level > 1), len(text))]
-    has_a_label = re.search(r"(?mi)^[^\w#]{0,4}(?:current )?status\**:", lead)
+    has_a_label = "status" in lead.lower() and re.search(r"(?mi)^[^\w#]{0,4}(?:current )?status\**:", lead)
     for one, following in itertools.zip_longest(found, found[1:]):
-        named = _named(one.title)
+        named = (
+            _named(one.title)
+            if one.level > 1 or one is not found[0] or "status" in one.title.lower()
+            else None
+        )
         if not named or (has_a_label and named.field == "status" and (named.rank > 0 or one.level == 1)):
             continue
         if one.level == 1 and one is found[0]:
@@ -249,7 +255,8 @@ def _label_section(prose: str, field: str, label: re.Match[str], end: int) -> Se
     return Section(field, label.start(), label.end(), stop.start() + 1 if stop else end, inline=True)
 
 
-def sections(text: str) -> list[Section]:
+@lru_cache(maxsize=4)  # A close asks some twenty times.
+def sections(text: str) -> Sequence[Section]:
     """Every section in order. A field ends at a rule, or at a sub-heading that follows its own text."""
     top = header.body_start(text)
     headed = _headed(text, top)

@@ -74,7 +74,7 @@ class Structure:
         self._parts, self._shared = set(), None
 
     def _group(self, node: Node, lent: Lent) -> None:
-        is_the_files_name = node.level == 1 and not node.is_a_period
+        is_the_files_name = node.level == 1 and not (re.search(r"\d", node.label.text) and node.is_a_period)
         if self.blocks or not is_the_files_name:
             self._open(node)
         if not is_the_files_name:
@@ -172,6 +172,8 @@ class Structure:
 
     def _lines(self, start: int, end: int, lent: Lent, bullets: bool = False, only: str = "") -> None:
         """Stamped lines and a table's rows are entries, and so with `bullets` is every item of a list."""
+        if not self._prose[start:end].strip():
+            return
         rows = {} if only else self._rows(start, end, lent)
         in_a_legend = under_a_stamp = False
         for line in re.compile(r"(?m)^[^\s#>].*").finditer(self._prose, start, end):

@@ -8,6 +8,7 @@ from functools import cache
 
 from squadmem.markdown import blocks, labels, standing
 from squadmem.markdown.ledger import Entry
+from squadmem.markdown.standing import may_supersede
 from squadmem.model import Reference
 from squadmem.text import checksum, slug
 
@@ -19,12 +20,6 @@ _BY_NUMBER = rf"(?i)\b{_WORD}[*_:]* +((?:\[|\d+\. |(?:a |o )?[a-z]{{1,8}}[ #-]{{
 _WHOLE_ID = r"\btimes/[^#\n]{1,500}?\.(?i:md)#[\w-]+"
 _SOURCE = r"\*\*Source:\*\* `(.+)`"
 _NOTHING = ("", "none", "nothing", "n-a", "nenhum", "nenhuma", "nada")
-_TELLS = ("upersed", "uperced", "ubstitu", "uperad", "UPERSED", "UBSTITU", "UPERAD", "eplaced by")
-
-
-def may_supersede(text: str) -> bool:
-    """A quick look, for passing over a ledger without parsing it."""
-    return any(word in text for word in _TELLS)
 
 
 def superseding(body: str, old_id: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from squadmem.errors import UnreadableError
-from squadmem.markdown import blocks, header, ledger, note, state, supersedes
+from squadmem.markdown import blocks, header, ledger, note, standing, state, supersedes
 from squadmem.markdown.dates import DATE_REMEDY
 from squadmem.markdown.document import decode
 from squadmem.markdown.note import Note
@@ -87,7 +87,7 @@ def _ledger(whole: Memory, parsed: ledger.Ledger, problems: list[Problem]) -> Re
     for offset, cause in ledger.unclear(parsed):
         kept = "It is searched and put in the brief as one text. " if cause == ledger.STRAY else ""
         problems.append(Problem(path, blocks.line_of(text, offset), cause, kept + _ONE_HEADING_EACH))
-    older = supersedes.superseded_by_each(parsed.entries, path) if supersedes.may_supersede(text) else {}
+    older = supersedes.superseded_by_each(parsed.entries, path) if standing.may_supersede(text) else {}
     entries = [
         Memory(
             f"{path}#{entry.slug}",

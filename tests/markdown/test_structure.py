@@ -119,6 +119,24 @@ SHAPES = {
         "My notes.\n\n# One queue\n\nx\n\n## Costs\n\ny\n\n# No cache\n\nx\n",
         UNDATED,
     ),
+    "dates alone, with labels": (
+        "# D\n\n# Format\n\nDate:\nDecision:\n\n# 2026-11-01\n\nDecision:\n\nOne queue\n\nReason:\n\nx\n\n"
+        "# 2026-11-05\n\nDecision: No cache\n",
+        BOTH,
+    ),
+    "a titled day of numbered records": (
+        "## Version 2\n\n## 2026-11-01 — Clean-up\n\n### D1 One queue\nx\n\n### D2 No cache\ny\n",
+        [("2026-11-01", "D1 One queue"), ("2026-11-01", "D2 No cache")],
+    ),
+    "numbers for titles": (
+        "# D\n\n**001 — 2026-11-01**\n**Decisão:** One queue\n\n"
+        "### Decisão 002 — 2026-11-05\n\n#### No cache\n",
+        [("2026-11-01", "001 — One queue"), ("2026-11-05", "Decisão 002 — No cache")],
+    ),
+    "a decision with only sections": (
+        "## Use one queue\n\n### Set-up\nx\n\n### Moving\ny\n",
+        [(None, "Use one queue")],
+    ),
     "a signed footer": ("## One queue\n\nx\n\n### Revisit if\n\ny\n\n---\nDate: 2026-11-01\n", BOTH[:1]),
     "decisions appended a level down": (
         "## Decision\n\n[2026-11-01 10:00] - One queue\n\n## Rationale\n\nx\n\n"

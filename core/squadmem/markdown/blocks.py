@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 # Anchoring on a literal newline lets the regex engine skip ahead, which `^` does not.
 _FENCE = re.compile(r"\n[ \t]*(?:(`{3,})([^`\n]*)|(~{3,})([^\n]*))(?=\n|\Z)")
-_HEADING = re.compile(r"\n {0,3}(?:(#{1,6})(?:[ \t\xa0]+|(?=\n|\Z))|(#{2,6})(?=\w))([^\n]*)")
+_COLOUR = r"(?:\x1b\[[0-9;]*m)?"  # Pasted from a terminal.
+_HEADING = re.compile(r"\n {0,3}" + _COLOUR + r"(?:(#{1,6})(?:[ \t\xa0]+|(?=\n|\Z))|(#{2,6})(?=\w))([^\n]*)")
 _STRUCTURE = r"(?=\\*(?:#{1,6}(?:\s|$)|#{2,6}\w|```|~~~|<!--|[<>|=]{7}|(?:---+|\*\*\*+|___+)\s*$))"
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: .*)?$", re.MULTILINE)
 BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+")

@@ -12,7 +12,7 @@ _THINGS = (
 )
 _FOR_NOW = (
     r"(?:currently|yet|so far|right now|at (?:the moment|this (?:time|point|stage)|present)"
-    r"|for (?:now|this \w+)|(?:for|in) phase \S+|identified|known|reported|found|open|active|remaining"
+    r"|for (?:now|this \w+)|(?:for|in) phase \S+|identified|known|grave|reported|found|open|active|remaining"
     r"|outstanding|blocking|atualmente|ainda|no momento|por (?:enquanto|ora)|ate (?:agora|o momento)"
     r"|(?:conhecid|identificad|ativ|abert)[oa]s?)"
 )
@@ -22,7 +22,9 @@ _A_REMARK = r"[*_]*(?:[.!;] | [—–(-])(?!.*\b(?:but|except|however|mas|exceto
 _NOTHING = rf"\W*(?:{_FOR_NOW} )?{_NONE}(?: {_FOR_NOW})*(?:\W*$|{_A_REMARK})"
 _DONE = r"(?:resolved|fixed|done|closed|completed?|(?:resolvid|corrigid|concluid|feit|fechad)[oa]s?)"
 _TAGGED = rf"[\[(]{_DONE}[\])]"
-_SETTLED = rf"\W{{0,4}}(?:\[x\]|[✅✔✓☑]|~~.+~~|{_TAGGED}|{_DONE}[*_]*(?::| [—–-]))|.*{_TAGGED}\W*$"
+_SETTLED = (
+    rf"\W{{0,4}}(?:\[x\]|[✅✔✓☑]|~~.+~~|{_TAGGED}|{_DONE}(?:[*_]*|,[^:]{{1,30}})(?::| [—–-]))|.*{_TAGGED}\W*$"
+)
 
 
 def every(text: str) -> tuple[str, ...]:

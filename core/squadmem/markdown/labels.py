@@ -16,7 +16,8 @@ _DATED_BY = r"(?i)\W*\b(?:added|decided|updated|dated?|adicionad[oa]|decidid[oa]
 
 # The rest are matched against `name_of` a title.
 PERIOD = (
-    r"(?:\w+-)?(?:session|day|week|month|sprint|phase|entry|sessao|dia|semana|mes|fase|entrada|q[1-4])s?"
+    r"(?:\w+-)?(?:session|day|week|month|sprint|phase|entry|version|versao|"
+    r"sessao|dia|semana|mes|fase|entrada|q[1-4])s?"
     r"(?:-(?:of|on|de|do|em|\d+\w?))*|(?:mon|tues|wednes|thurs|fri|satur|sun)day|\w+-feira|sabado|domingo"
     r"|\d{4}(?:-q[1-4])?"
 )
@@ -104,6 +105,10 @@ def without_number(title: str) -> str:
     return title[number.end() :] if number else title
 
 
+def is_only_a_number(title: str) -> bool:
+    return bool(re.fullmatch(r"(?i)\W*(?:adr|decision|decis[ãa]o|entry|entrada|d)?\W*\d+\W*", title))
+
+
 def without_bullet(line: str) -> str:
     bullet = blocks.BULLET.match(line)
     return line[bullet.end() :] if bullet else line
@@ -112,6 +117,8 @@ def without_bullet(line: str) -> str:
 def stamp_of(line: str, dates: Dates) -> Label | None:
     """For a line that starts with a date, and is not the one that Roo puts at the top of each file."""
     label = read(without_bullet(line), dates) if re.match(r"[^|].{0,30}?\d", line) else None
+    if label and label.found and re.fullmatch(r"\*\*\W*[\w-]*\d+[^:*]*\*\*\W*", line):  # **007 — 2026-05-26**
+        return label._replace(title=label.title.strip("*\\" + _SEPARATORS), leads=True)
     return label if label and label.leads and not is_placeholder(label.title) else None
 
 

@@ -116,12 +116,26 @@ def _title_and_date(block: Block, body: str, dates: Dates) -> tuple[str, Found |
             found = written
         elif not found or (found.date and title == one_line(text)):
             found = block.lent.date or found or standing.accepted_on(body, dates) or _signed_on(body, dates)
-    if not title:
-        lines = (line for line in body.split("\n") if line.strip() and not re.match(r"#+ ", line))
-        first = next(lines, body).strip()
-        bullet = blocks.BULLET.match(first)
-        title = clip(first[bullet.end() :] if bullet else first, 80)
+    is_ours = found is not None and text.startswith(f"{found.date} — ")
+    if not title or (title[-1].isdigit() and not is_ours and labels.is_only_a_number(title)):
+        title = " — ".join(filter(None, (title, _borrowed_title(body, may_be_a_heading=bool(title)))))
     return title, found
+
+
+def _borrowed_title(body: str, may_be_a_heading: bool) -> str:
+    """Its first words, or what it says after "Decision:"."""
+    first = body.lstrip().partition("\n")[0]
+    if ":" in first and (
+        said := re.search(r"(?mi)^(?:[-*] )?\**decis(?:ion|[ãa]o)\**:\**\s*(\S.*)", body[:1000])
+    ):
+        return clip(said[1].rstrip("\\"), 120)
+    lines = (line for line in body.split("\n") if line.strip())
+    is_a_heading = may_be_a_heading and first.startswith("#") and not Dates().find(first)
+    if is_a_heading and not re.fullmatch(labels.PART, labels.name_of(first)):
+        return clip(first.lstrip("# "), 120)
+    return clip(
+        labels.without_bullet(next((one for one in lines if not re.match("#+ ", one)), first).strip()), 80
+    )
 
 
 def _signed_on(body: str, dates: Dates) -> Found | None:

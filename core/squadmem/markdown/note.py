@@ -8,7 +8,7 @@ from typing import NamedTuple
 from squadmem.markdown import blocks, header, labels, standing
 from squadmem.markdown.dates import DATE_REMEDY, Dates, Found
 from squadmem.model import STAGES, Problem
-from squadmem.text import checksum, clip, slug
+from squadmem.text import checksum, clip, printable, slug
 
 DECAY_KEYS = ("decay_stage", "decay_original", "decay_check", "decay_created")
 
@@ -68,7 +68,7 @@ def parse(text: str, path: str, order: str | None = None) -> Note:
     body = body.strip("\n").rstrip()
     name = path.rpartition("/")[2][: -len(".md")]
     dates = Dates(text, order)
-    written = head.values.get("created") or head.values.get("date") or head.values.get("decay_created") or ""
+    written = _written_date(head.values, dates)
     found = _date(written, name, body, dates)
 
     problems = []
@@ -109,7 +109,7 @@ def _incident_title(title: str, body: str) -> str:
 
 def _heading(body: str) -> str:
     """The one that starts the text, after any comments or badges."""
-    start = re.sub(r"\A(?:\s*(?:<!--.*?-->|\[?!\[[^\n]*\)))*", "", body[:4000], flags=re.DOTALL)
+    start = re.sub(r"\A(?:\s*(?:<!--.*?-->|\[?!\[[^\n]*\)))*", "", printable(body[:4000]), flags=re.DOTALL)
     found = re.match(r"\s*(?:#[ \xa0]+(\S.*)|(\S.*)\n={3,}[ \t]*$)", start, re.MULTILINE)
     return found[1] or found[2] if found else ""
 
@@ -124,6 +124,17 @@ def _gist(values: Mapping[str, str], body: str) -> Gist:
     if successor := values.get("superseded_by") or values.get("superseded-by"):
         status = f"superseded by {successor}"
     return Gist(title, abstract, clip(status, 300))
+
+
+def _written_date(values: Mapping[str, str], dates: Dates) -> str:
+    """Under other names it must read as a date, since `data` may be anything."""
+    others = (values.get(key, "") for key in ("created_at", "data", "criado", "criado_em"))
+    return (
+        values.get("created")
+        or values.get("date")
+        or values.get("decay_created")
+        or next(filter(dates.find, others), "")
+    )
 
 
 def _date(written: str, name: str, body: str, dates: Dates) -> Found | None:

@@ -15,7 +15,7 @@ from squadmem.markdown.dates import Dates
 from squadmem.markdown.labels import Label
 
 IMPORTED = r"\s*\*\*Source:\*\* `"
-_SIGNATURE = r"(?mi)^(?:[-*] )?\**(?:status|author|by|why|por qu[eê])\**:"
+_SIGNATURE = r"(?mi)^(?:[-*] )?\**(?:status|author|by|why|por qu[eê]|decision|decis[ãa]o|contexto?)\**:"
 _SAYS_WHAT_IT_IS = r"(?i)\W*(?:decision|decis[ãa]o|lesson|gotcha)\W*:"
 _OF_A_SESSION = r"(?i)\b(?:session|sess[ãa]o|sprint|week|semana)\b"
 _HEADLINE = r"(?:~~)?\*\*[^*]+(?:[^:]\*\*(?!:)|$)"
@@ -84,6 +84,13 @@ class Node:
         return self.is_a_collection or self.is_a_period or is_short
 
     @property
+    def says_something(self) -> bool:
+        """As "Use Postgres" does, or a title that is longer than all those below it."""
+        words = self.name.count("-")
+        is_longest = words > 3 and all(2 * child.name.count("-") < words for child in self.children)
+        return bool(re.match(_VERB, self.name)) or (is_longest and not self.is_a_collection)
+
+    @property
     def date_below(self) -> "Node | None":
         """A date alone, as the first and only dated heading under an entry's title."""
         dated = [child for child in self.children if child.label.found]
@@ -125,36 +132,34 @@ class Tree:
         return Counter(node.name for node in self.nodes if not node.label.found)
 
     def roles(self, siblings: list[Node]) -> list[Role]:
-        roles = [self._role(node) for node in siblings]
-        parents = {node for node in siblings if node.children and node.level > 1 and not node.label.found}
-        are_records = Role.GROUP in roles and 2 * sum(map(self._has_parts, parents)) > len(parents)
-        groups = sum(
-            role is Role.GROUP for node, role in zip(siblings, roles, strict=True) if node in parents
-        )
-        for n, node in enumerate(siblings):
-            is_plain = node in parents and not node.is_a_collection
-            if roles[n] is Role.PART and roles[max(0, n - 1) : n + 2].count(Role.PART) == 1:
-                roles[n] = self._role_of_a_lone_part(node)
-            elif roles[n] is Role.GROUP and is_plain and are_records:  # Its parts have unusual names.
-                roles[n] = Role.GROUP if any(map(self.stands_alone, node.children)) else Role.ENTRY
-            elif (
-                roles[n] is Role.ENTRY
-                and is_plain
-                and 2 * groups >= len(parents)
-                and self._only_introduces(node)
-            ):
-                roles[n] = Role.GROUP
-        return roles
+        """Each heading's own role, put right where its siblings show what such a heading is."""
+        roles = {node: self._role(node) for node in siblings}
+        parents = [node for node in siblings if node.children and node.level > 1 and not node.label.found]
+        groups = [node for node in parents if roles[node] is Role.GROUP]
+        if groups and 2 * sum(map(self._has_parts, parents)) > len(parents):
+            roles |= {node: Role.ENTRY for node in groups if self._may_have_unusual_parts(node)}
+        elif groups:
+            entries = (node for node in parents if roles[node] is Role.ENTRY)
+            roles |= {node: Role.GROUP for node in entries if self._only_introduces(node)}
+        found = list(roles.values())
+        return [
+            self._role_of_a_lone_part(node)
+            if role is Role.PART and found[max(0, n - 1) : n + 2].count(Role.PART) == 1
+            else role
+            for n, (node, role) in enumerate(roles.items())
+        ]
+
+    def _may_have_unusual_parts(self, node: Node) -> bool:
+        return not node.is_a_collection and not any(map(self.stands_alone, node.children))
 
     def _only_introduces(self, node: Node) -> bool:
         """Whether its own text may be no more than a word about the entries below."""
-        is_a_record = node.has_an_id or self._has_parts(node) or self._is_signed(node)
-        return not is_a_record and node.is_a_topic and len(node.own) < 200 and "\n\n" not in node.own
+        if node.has_an_id or node.says_something or self._has_parts(node) or self._is_signed(node):
+            return False
+        return len(node.children) > 2 or (node.is_a_topic and len(node.own) < 200 and "\n\n" not in node.own)
 
     def _role(self, node: Node) -> Role:
-        if node.label.leads and not self._may_group(node):
-            return Role.ENTRY
-        if re.match(IMPORTED, node.own):
+        if (node.label.leads and not self._may_group(node)) or re.match(IMPORTED, node.own):
             return Role.ENTRY
         if node.level == 1:
             return self._role_of_a_title(node)
@@ -162,13 +167,13 @@ class Tree:
             return Role.ASIDE
         if self._groups(node):
             return Role.GROUP
-        is_a_refrain = (
-            not node.label.found and self.repeats[node.name] >= 3 and not re.search(r"\d", node.label.text)
-        )
+        if node.label.found:
+            return Role.ENTRY
+        is_a_refrain = self.repeats[node.name] >= 3 and not re.search(r"\d", node.label.text)
         if node.named(labels.PART) or (is_a_refrain and not self._is_signed(node)):
             return Role.PART
-        is_empty = not node.own and not node.children and not node.label.found
-        return Role.ASIDE if node.named(labels.ASIDE) or (is_empty and node.is_a_collection) else Role.ENTRY
+        is_an_empty_group = not node.own and not node.children and (node.is_a_collection or node.is_a_period)
+        return Role.ASIDE if is_an_empty_group or node.named(labels.ASIDE) else Role.ENTRY
 
     def _may_group(self, dated: Node) -> bool:
         """Entries with dates of their own, added below a day's text, do not make it a group."""
@@ -189,6 +194,8 @@ class Tree:
             return Role.GROUP
         if re.search(labels.COLLECTION, node.name) and not labels.number_of(node.label.title):
             return Role.GROUP
+        if node is not self.nodes[0] and not node.children and node.named(f"{labels.LEGEND}|{labels.ASIDE}"):
+            return Role.ASIDE
         openers = [child.name for child in node.children if child.named(labels.OPENING_PART)]
         is_a_record = self._has_parts(node) and openers and len(set(openers)) == len(openers)
         has_text = self._is_signed(node) or (node.own and not self._groups_lines(node))
@@ -214,9 +221,8 @@ class Tree:
         """Whether a heading under an entry's is an entry too."""
         if node.label.found:
             return node.label.leads or not re.match(labels.AFTERTHOUGHT, node.name)
-        top = "\n".join(node.own[:1000].split("\n")[:6]).partition("\n---")[
-            0
-        ]  # A date further down is a footer's.
+        first_lines = "\n".join(node.own[:1000].split("\n")[:6])
+        top, _, _ = first_lines.partition("\n---")  # A date further down is a footer's.
         is_marked = node.has_an_id or self._dates.in_field(top) or re.match(IMPORTED, node.own)
         return bool(is_marked) and not self._is_part(node)
 
@@ -224,25 +230,23 @@ class Tree:
         is_a_part = node.named(labels.PART) and not node.is_a_collection
         if is_a_part or node.has_an_id or re.match(_SAYS_WHAT_IT_IS, node.label.title):
             return False
-        return (
-            self._groups_headings(node)
-            if node.children
-            else not node.label.leads and self._groups_lines(node)
-        )
+        if node.children:
+            return self._groups_headings(node)
+        return not node.label.leads and self._groups_lines(node)
 
     def _groups_headings(self, node: Node) -> bool:
         if not node.label.leads and self._is_a_log([node, *node.children]):
             return True
         if node.date_below or self._has_parts(node):
             return False
-        if node.is_a_period or (
-            node.label.found and not node.own and re.search(_OF_A_SESSION, node.label.text)
-        ):
+        hold_their_own = 2 * sum(map(self.stands_alone, node.children)) > len(node.children)
+        if node.is_a_period:
             return True
-        if node.label.found or self._is_signed(node):
+        if node.label.found:
+            return not node.own and (hold_their_own or bool(re.search(_OF_A_SESSION, node.label.text)))
+        if self._is_signed(node):
             return False
-        alone = sum(map(self.stands_alone, node.children))
-        return not node.own or node.is_a_collection or 2 * alone > len(node.children)
+        return hold_their_own or node.is_a_collection or not (node.own or node.says_something)
 
     def _is_a_log(self, nodes: list[Node]) -> bool:
         """Whether their text starts with a stamped line, and most of it is such lines."""

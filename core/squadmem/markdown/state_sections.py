@@ -57,7 +57,7 @@ _NOW = r"current|active|open|known|atua|ativ|abert"
 _OF_NOW = (
     ("status", r"phase|goals?|fase|objetivos?|mode|\w+-(?:focus|status|state)"),
     ("in_progress", r"tasks?|work|tarefas?|trabalho"),
-    ("problems", r"challenges|limitations|questions|questoes|perguntas|duvidas"),
+    ("problems", r"challenges|limitations|gaps|questions|questoes|perguntas|duvidas"),
 )
 _LABEL = r"(?m)^(?:[-*>] )?(?:[^\w\s#]{1,3} )?(\*\*|__)?([^\W\d_][^:*\n]{1,30}?)(?:\1:|:\1|:(?=\s))"
 _END_OF_A_VALUE = r"\n(?:[^\S\n]*\n|(?:[-*>] )?\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|[A-Z][\w ]{1,24}: |---|#)"

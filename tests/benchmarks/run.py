@@ -117,6 +117,15 @@ def command_line(root, writer):
     yield "`decay --apply`", repeated("decay", "--apply", runs=1)
     squadmem("undo")
 
+    adrs = root.with_name("adr")
+    adrs.mkdir()
+    for n in range(1, 1001):
+        parts = f"Date: {writer.day()}\n\n## Status\n\nAccepted\n\n## Decision\n\n{writer.body()}\n"
+        (adrs / f"{n:04}-record.md").write_text(f"# {n}. {writer.sentence(5)}\n\n{parts}", encoding="utf-8")
+    yield "`import` of 1,000 ADRs", repeated("import", adrs, "--squad", SQUAD, runs=1)
+    yield "The same import again", repeated("import", adrs, "--squad", SQUAD, runs=1)
+    squadmem("undo")
+
     remote = root.with_name("remote.git")
     process("git", "init", "--bare", remote)
     squadmem("init")

@@ -137,6 +137,15 @@ SHAPES = {
         "## Use one queue\n\n### Set-up\nx\n\n### Moving\ny\n",
         [(None, "Use one queue")],
     ),
+    "headlines for headings": (
+        "## Plugins\n\n**One queue is all we need**\nText.\n- a detail\n\n"
+        "**No cache for the prices**\nText.\n",
+        [(None, "**One queue is all we need**"), (None, "**No cache for the prices**")],
+    ),
+    "undated bullets, newest first": (
+        "Newest first.\n\n- One queue\n- No cache\n",
+        UNDATED,
+    ),
     "a signed footer": ("## One queue\n\nx\n\n### Revisit if\n\ny\n\n---\nDate: 2026-11-01\n", BOTH[:1]),
     "decisions appended a level down": (
         "## Decision\n\n[2026-11-01 10:00] - One queue\n\n## Rationale\n\nx\n\n"
@@ -212,6 +221,7 @@ def test_rows_added_on_both_sides_stay_in_their_table():
         ("Ship by 2027-06-30", (None, "Ship by 2027-06-30")),
         ("Sunset v1 on 2027-06-30\nDate: 2026-11-01", ("2026-11-01", "Sunset v1 on 2027-06-30")),
         ("One queue\n**By:** ops | **Date: 2026-11-01**", ("2026-11-01", "One queue")),
+        ("One queue\n**Status:** Accepted **Date:** 2026-11-01", ("2026-11-01", "One queue")),
         ("One queue\nData: we kept all rows since 2026-11-01", (None, "One queue")),
     ],
 )

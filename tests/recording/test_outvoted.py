@@ -39,3 +39,16 @@ def test_undoing_a_close_that_won_a_merge_brings_back_the_other(tmp_path, fields
     for space in (two, one):
         space.ok("sync")
         assert web(space, *fields) == list(sent[0].values())
+
+
+def test_it_comes_back_after_a_plain_pull_too(tmp_path):
+    one, two = clones(tmp_path, 2)
+    two.ok("sync", "--setup")
+    for minutes, (space, status) in enumerate(((one, "Theirs"), (two, "Ours"))):
+        close(space, minutes, status=status)
+        space.commit()
+    one.git("push", "-q")
+    two.git("pull", "--no-rebase", "--no-edit")
+    assert web(two, "status") == ["Ours"]
+    two.ok("undo")
+    assert web(two, "status") == ["Theirs"]

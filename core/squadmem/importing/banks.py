@@ -95,28 +95,34 @@ def _update_state(intake: Intake, source: Source, files: list[tuple[str, list[st
     text = planning.read(path) or f"# STATE — {squad.name}\n"
     ours, theirs = state.parse(text), [state.parse(unlinked(new)) for new, _ in files]
     before = [state.parse(old) for _, earlier in files for old in earlier]
+    values = _new_items(ours, theirs, before)
+    for field in ("status", "next"):
+        old, mine = [getattr(one, field) for one in before], getattr(ours, field)
+        said = next(filter(None, (getattr(one, field) for one in theirs)), mine)
+        if said in (*old, mine):
+            continue
+        if not mine or mine in old:
+            values[field] = said
+        else:
+            intake.left_out["the Squad has its own"].append(f"the {field} of {source.name_of()}")
+    if values:
+        written = state.update(text, values, language)
+        add_journal(planning, squad, "", departed.between(text, written))
+        day = max(filter(None, (one.last_session for one in (ours, *theirs))), default=None)
+        planning.write(
+            path, state.stamp(written, day, language) if day and day != ours.last_session else written
+        )
+        intake.added["STATE field"] += len(values)
+
+
+def _new_items(ours: State, theirs: list[State], before: list[State]) -> dict[str, state.Value]:
+    """The lists that gain any."""
     values: dict[str, state.Value] = {}
     for field in state.LIST_FIELDS:
         known = set(_all(field, [ours, *before]))
         if new := [item for item in dict.fromkeys(_all(field, theirs)) if item not in known]:
             values[field] = [*getattr(ours, field), *new]
-    for field in ("status", "next"):
-        old, mine = [getattr(one, field) for one in before], getattr(ours, field)
-        said = next(filter(None, (getattr(one, field) for one in theirs)), "")
-        if said and said not in (*old, mine):
-            if not mine or mine in old:
-                values[field] = said
-            else:
-                intake.left_out["the Squad has its own"].append(f"the {field} of {source.name_of()}")
-    if values:
-        written = state.update(
-            text, {field: values[field] for field in state.FIELDS if field in values}, language
-        )
-        add_journal(planning, squad, "", departed.between(text, written))
-        day = max((one.last_session for one in theirs if one.last_session), default=None)
-        is_later = day and (not ours.last_session or day > ours.last_session)
-        planning.write(path, state.stamp(written, day, language) if day and is_later else written)
-        intake.added["STATE field"] += len(values)
+    return values
 
 
 def _all(field: str, states: list[State]) -> list[str]:

@@ -57,27 +57,28 @@ def find(given: str, workspace: Workspace) -> Found:
     is_a_tools = top.name.lower() in _BANKS or re.search(_ADR_FOLDER, top.name)
     home = Path(repository) if repository else top.parent if is_a_tools else top
 
-    by_folder = _by_source(top, files)
-    sources = [Source(kind, top / folder, names, home) for (kind, folder), names in by_folder.items()]
-    known = [source for source in sources if source.kind is not Kind.NOTES]
-    is_a_project = place == top and (
-        (top == home and bool(repository)) or any((top / name).exists() for name in ("README.md", *_BANKS))
-    )
+    sources = [
+        Source(kind, top / folder, names, home) for (kind, folder), names in _by_source(top, files).items()
+    ]
     if place == top == home:
-        known += _claude_codes_own(top)
-    if known and is_a_project:
-        left_out["no tool's memory; name their folder to import them as notes"] += by_folder.get(
-            (Kind.NOTES, ""), []
-        )
-        sources = known
-    sources = [_without_ignored(source, top, left_out) for source in sources] if repository else sources
+        sources = _of_a_project(top, sources, left_out)
+    if repository:
+        sources = [_without_ignored(source, top, left_out) for source in sources]
     _refuse_too_much(sources, given)
     is_claudes = top.name == "memory" and top.parent.parent.name == "projects"  # Its parent spells a path.
-    return Found(
-        top.parent.name.rpartition("-")[2] if is_claudes else home.name,
-        [source for source in sources if source.files],
-        left_out,
-    )
+    name = top.parent.name.rpartition("-")[2] if is_claudes else home.name
+    return Found(name, [source for source in sources if source.files], left_out)
+
+
+def _of_a_project(top: Path, sources: list[Source], left_out: dict[str, list[str]]) -> list[Source]:
+    """Where a project has a tool's memory, its other Markdown is documentation. In a vault it is notes."""
+    claudes = _claude_codes_own(top)
+    known = [source for source in sources if source.kind is not Kind.NOTES] + claudes
+    if not known or not any((top / name).exists() for name in (".git", "README.md", *_BANKS)):
+        return sources + claudes
+    others = (file for source in sources if source.kind is Kind.NOTES for file in source.files)
+    left_out["no tool's memory; name their folder to import them as notes"] += others
+    return known
 
 
 def _markdown_in(top: Path, workspace: Workspace, left_out: dict[str, list[str]]) -> list[str]:

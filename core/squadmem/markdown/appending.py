@@ -32,10 +32,12 @@ def add(ledger: Ledger, path: str, *entries: New) -> str:
         if depth == LINE and not all(entry.date for entry in entries):
             continue
         written = _inserted(text, at, depth, entries[::-1] if ledger.newest_first else entries)
-        is_plain = ledger.is_flat and depth == 2 and len(entries) == 1 and bool(entries[0].date)
-        if (is_plain and not open_fences and not blocks.fences(written)[1]) or _reads_back(
-            ledger, written, entries
-        ):
+        # Only a fence, or a structure of other depths, could make it read otherwise.
+        is_plain = depth == 2 and ledger.is_flat and all(block.depth == 2 for block in ledger.blocks[:1])
+        is_safe = (
+            is_plain and not entries[0].is_a_document and not open_fences and not blocks.fences(written)[1]
+        )
+        if is_safe or _reads_back(ledger, written, entries):
             return written
     if open_fences:
         raise _never_closed(path, text, open_fences[0], "code fence")

@@ -79,7 +79,7 @@ _TWO_NUMBERS_AND_YEAR = r"""
     (?<! [\d/.-] ) (\d\d?) [-/.] (\d\d?) [-/.] \d{4} \b     # 13/01/2026
 """
 _DATE_FIELD = r"""
-    (?: ^ [^\w\n]{0,12} | [|·] [ ]* \** )           # First on its line, or after another field
+    (?: ^ [^\w\n]{0,12} | [|·] [ ]* \** | [ ] \*\* )           # First on its line, or after another field
     (?: (?:decision[ ])? date (?:[ ](?:decided|added))? | data (?:[ ]da[ ]decis[ãa]o)?
       | decided (?:[ ]on)? | decidid[oa][ ]em | added | discovered | logged | recorded )
     (?: [*_]* (?: : | [ ]+\| ) [*_ \t]* (\S.*)      # **Date:** 2026-05-26, Data: 26/05/2026, | Date | … |

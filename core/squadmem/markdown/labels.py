@@ -122,6 +122,12 @@ def stamp_of(line: str, dates: Dates) -> Label | None:
     return label if label and label.leads and not is_placeholder(label.title) else None
 
 
+def is_a_headline(line: str) -> bool:
+    """A statement in bold that starts a paragraph, where others would put a heading."""
+    bold = re.match(r"\*\*([^*]{15,300}[^:*])\*\*(?!:)", line)
+    return bool(bold and bold[1].count(" ") > 2 and ":" not in bold[1][:20])
+
+
 def is_a_field(line: str) -> bool:
     """Such as "**Why:** it is cheaper"."""
     field = re.match(r"[*_]*(?:\W ?)?([^\W\d][\w /'’()-]{1,30}?)[*_]* ?:", line)

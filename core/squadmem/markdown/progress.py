@@ -62,7 +62,7 @@ _STATUS = r"""
     )
     \b
 """
-_SHARE = r"(?<![\d/-])(\d+) ?(?:%|(?:/|of|de) ?([1-9]\d?))(?![\d/-])"
+_SHARE = r"(?<![\d/-])(\d{1,3}) ?(?:%|(?:/|of|de) ?([1-9]\d?))(?![\d/-])"
 _ALMOST = (
     r"(?i)\b(?:almost|nearly|mostly|partly|partial\w*|half\w*|largely|near|semi|quase|parcial\w*|meio)\b"
 )
@@ -179,21 +179,23 @@ def _phase(row: _Row, status_column: int) -> Phase:
     return Phase(number, name, *_status_of(_plain(row, status_column)))
 
 
+def _how_far(said: str, complete: re.Match[str] | None) -> str | None:
+    """For a share of the work, or a "done" that is qualified."""
+    before = said[: complete.start()] if complete else said
+    share = re.search(_SHARE, before) or re.search(rf"\({_SHARE}", said)
+    if share and (complete or not re.search(r"[^\W\d]{3}", said)):
+        done, whole = int(share[1]), int(share[2] or 100)
+        return "Complete" if done >= whole else "In Progress" if done else "Pending"
+    return "In Progress" if re.search(_ALMOST, before) or re.search(_EXCEPT, said) else None
+
+
 def _status_of(said: str) -> tuple[str, str]:
     """The status, and the remark beside it."""
     known = re.search(_STATUS, said, re.IGNORECASE | re.VERBOSE)
     if known and known.lastgroup and not re.search(r"\w", said[: known.start()] + said[known.end() :]):
         return _STATUS_OF_GROUP[known.lastgroup], ""
-    before = said[: known.start() if known else len(said)]
-    share = re.search(_SHARE, before) or re.search(rf"\({_SHARE}", said)
-    if not known or known.lastgroup == "complete":
-        if share and (known or not re.search(r"[^\W\d]{3}", said)):
-            done, whole = int(share[1]), int(share[2] or 100)
-            if done < whole:
-                return "In Progress" if done else "Pending", said
-            return "Complete", said
-        if re.search(_ALMOST, before) or re.search(_EXCEPT, said):
-            return "In Progress", said
+    if (not known or known.lastgroup == "complete") and (status := _how_far(said, known)):
+        return status, said
     if known and known.lastgroup:
         return _STATUS_OF_GROUP[known.lastgroup], said[known.end() :].strip(" *—-:")
     marked = (status for mark, status in _MARKS.items() if re.match(rf"(?:{mark})(?!\w)", said))

@@ -18,7 +18,7 @@ IMPORTED = r"\s*\*\*Source:\*\* `"
 _SIGNATURE = r"(?mi)^(?:[-*] )?\**(?:status|author|by|why|por qu[eê]|decision|decis[ãa]o|contexto?)\**:"
 _SAYS_WHAT_IT_IS = r"(?i)\W*(?:decision|decis[ãa]o|lesson|gotcha)\W*:"
 _OF_A_SESSION = r"(?i)\b(?:session|sess[ãa]o|sprint|week|semana)\b"
-_HEADLINE = r"(?:~~)?\*\*[^*]+(?:[^:]\*\*(?!:)|$)"
+_IN_BOLD = r"(?:~~)?\*\*[^*]+(?:[^:]\*\*(?!:)|$)"
 _VERB = r"(?:use|usar|using|drop|adopt|adotar|keep|manter|no|not|never|always|nunca|sempre|nao|avoid|don|do)-"
 
 
@@ -61,7 +61,7 @@ class Node:
 
     @property
     def is_a_period(self) -> bool:
-        title = re.sub(r"\(.*\)$", "", self.label.title)  # Without a remark, such as (afternoon).
+        title = re.sub(r"\(.*\)$", "", self.label.title[:200])  # Without a remark, such as (afternoon).
         return not title or bool(labels.month_of(title) or re.fullmatch(labels.PERIOD, self.name))
 
     @property
@@ -196,11 +196,13 @@ class Tree:
             return Role.GROUP
         if node is not self.nodes[0] and not node.children and node.named(f"{labels.LEGEND}|{labels.ASIDE}"):
             return Role.ASIDE
-        openers = [child.name for child in node.children if child.named(labels.OPENING_PART)]
-        is_a_record = self._has_parts(node) and openers and len(set(openers)) == len(openers)
         has_text = self._is_signed(node) or (node.own and not self._groups_lines(node))
         is_the_name = node is self.nodes[0] and not (self._has_a_lead and len(self.roots) > 1)
-        return Role.ENTRY if is_a_record or (has_text and not is_the_name) else Role.GROUP
+        return Role.ENTRY if self._is_one_record(node) or (has_text and not is_the_name) else Role.GROUP
+
+    def _is_one_record(self, node: Node) -> bool:
+        openers = [child.name for child in node.children if child.named(labels.OPENING_PART)]
+        return self._has_parts(node) and 0 < len(openers) == len(set(openers))
 
     def _is_part(self, node: Node) -> bool:
         repeats = not node.label.found and self.repeats[node.name] > 1 and not self._is_signed(node)
@@ -269,30 +271,31 @@ class Tree:
             return True
         if self._is_signed(node):
             return False
-        items = [labels.without_bullet(line) for line in lines if blocks.BULLET.match(line)]
         if node.is_a_collection or labels.month_of(node.label.title):
-            says_none = (
-                node.is_for_everything and len(node.own) < 80 and re.match(r"(?i)\W*(?:no|nenhum)", node.own)
-            )
-            return bool(stamped or items or says_none or tables.entries(node.own, self._dates))
-        return not node.label.found and node.level <= 2 and _is_a_list_of_statements(node, items)
+            return bool(stamped) or self._is_a_list(node)
+        return not node.label.found and node.level <= 2 and _is_a_list_of_statements(node)
+
+    def _is_a_list(self, node: Node) -> bool:
+        says_none = (
+            node.is_for_everything and len(node.own) < 80 and re.match(r"(?i)\W*(?:no|nenhum)", node.own)
+        )
+        has_items = any(blocks.BULLET.match(line) or labels.is_a_headline(line) for line in node.lines)
+        return bool(has_items or says_none or tables.entries(node.own, self._dates))
 
 
-def _is_a_list_of_statements(node: Node, items: list[str]) -> bool:
+def _is_a_list_of_statements(node: Node) -> bool:
     """As against the reasons for one decision."""
-    if not items or re.match(_VERB, node.name) or any(map(labels.is_a_field, items[:3])):
-        return False
-    headlines = sum(bool(re.match(_HEADLINE, item)) for item in items)
+    items = [labels.without_bullet(line) for line in node.lines if blocks.BULLET.match(line)]
     if (
-        blocks.BULLET.match(node.lines[0])
-        and 2 * headlines > len(items)
-        and not labels.number_of(node.label.title)
+        re.match(_VERB, node.name)
+        or labels.number_of(node.label.title)
+        or any(map(labels.is_a_field, items[:3]))
     ):
+        return False
+    if labels.is_a_headline(node.lines[0]):
+        return node.is_a_topic and sum(map(labels.is_a_headline, node.lines)) > 1
+    in_bold = [bool(re.match(_IN_BOLD, item)) for item in items]
+    if blocks.BULLET.match(node.lines[0]) and 2 * sum(in_bold) > len(items):
         return node.name.count("-") < 6
-    are_long = all(re.match(_HEADLINE, item) or len(item) > 50 for item in items)
-    return (
-        are_long
-        and len(items) == len(node.lines)
-        and node.is_a_topic
-        and not labels.number_of(node.label.title)
-    )
+    are_long = all(bold or len(item) > 50 for item, bold in zip(items, in_bold, strict=True))
+    return are_long and len(items) == len(node.lines) and node.is_a_topic

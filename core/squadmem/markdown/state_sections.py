@@ -148,6 +148,12 @@ def _is_of_the_whole(named: _Named, one: blocks.Heading, found: list[blocks.Head
     return not is_loose or one.level <= 2 or not any(other.level == 2 for other in found[:50])
 
 
+def _is_the_status(title: blocks.Heading, below: str) -> bool:
+    """A file that is called "Status" may say it straight away."""
+    is_so_called = "status" in title.title.lower() and name_of(title.title) in ("status", "current-status")
+    return is_so_called and below.strip().startswith(first_paragraph(below) or "#") and bool(below.strip())
+
+
 def _candidates(
     text: str, top: int, found: list[blocks.Heading]
 ) -> Iterator[tuple[int, _Named, blocks.Heading]]:
@@ -155,23 +161,13 @@ def _candidates(
     lead = text[top : next((one.start for one in found if one.level > 1), len(text))]
     has_a_label = "status" in lead.lower() and re.search(r"(?mi)^[^\w#]{0,4}(?:current )?status\**:", lead)
     for one, following in itertools.zip_longest(found, found[1:]):
-        named = (
-            _named(one.title)
-            if one.level > 1 or one is not found[0] or "status" in one.title.lower()
-            else None
-        )
-        if not named or (has_a_label and named.field == "status" and (named.rank > 0 or one.level == 1)):
-            continue
         if one.level == 1 and one is found[0]:
-            own = text[one.end : following.start if following else None].strip()
-            if (
-                name_of(one.title) in ("status", "current-status")
-                and own
-                and own.startswith(first_paragraph(own) or "#")
-            ):
-                yield _LAST, named, one
-        elif _is_of_the_whole(named, one, found):
-            yield max(2, one.level) if named.rank >= 0 else 2, named, one
+            if not has_a_label and _is_the_status(one, text[one.end : following and following.start]):
+                yield _LAST, _Named("status", 0), one
+        elif (named := _named(one.title)) and _is_of_the_whole(named, one, found):
+            yields_to_the_label = has_a_label and named.field == "status" and named.rank > 0
+            if not yields_to_the_label:
+                yield max(2, one.level) if named.rank >= 0 else 2, named, one
 
 
 def _chosen(text: str, top: int, found: list[blocks.Heading]) -> dict[blocks.Heading, str]:

@@ -175,16 +175,19 @@ class Structure:
         if not self._prose[start:end].strip():
             return
         rows = {} if only else self._rows(start, end, lent)
-        in_a_legend = under_a_stamp = False
+        in_a_legend = in_a_paragraph = False
+        has_headlines = bullets and labels.is_a_headline(self._prose[start : start + 400].lstrip())
         for line in re.compile(r"(?m)^[^\s#>].*").finditer(self._prose, start, end):
             text = self._text[line.start() : line.end()]
             item, block = labels.without_bullet(text), rows.get(line.start())
             stamp = labels.stamp_of(text, self._dates) if re.match(only, text) else None
             if stamp and not (self._parts and stamp.stamp in self._stamps):  # Else it explains that decision.
-                block, under_a_stamp = Block(*line.span(), LINE, stamp, lent), item == text
+                block, in_a_paragraph = Block(*line.span(), LINE, stamp, lent), item == text
+            elif has_headlines and labels.is_a_headline(text):
+                block, in_a_paragraph = Block(*line.span(), LINE, labels.read(text, self._dates), lent), True
             elif item == text:
                 in_a_legend = bool(re.search(_BEFORE_A_LEGEND, text[-200:]))
-            elif bullets and not (in_a_legend or under_a_stamp) and self._is_an_item(item):
+            elif bullets and not (in_a_legend or in_a_paragraph) and self._is_an_item(item):
                 block = Block(*line.span(), LINE, labels.read(item, self._dates), lent)
             if block:
                 self.blocks.append(block)

@@ -49,13 +49,7 @@ def stage_l1(repo: Repo, draft: Draft, parent: Commit | None, names: Collection[
     folders = [f"times/{name}" for name in names]
     flagged = draft.git("ls-files", "-v", "-z", "--", *map(repo.pathspec, folders)).split("\0")[:-1]
     unseen = {line[2:] for line in flagged if line[0] != "H"}  # Sparse, or assumed to be unchanged.
-    left = {path for path in left | unseen if time_of(repo.inner(path)) and not repo.is_l1(path)}
-    planner = Planner(repo.workspace)
-    if left:
-        committed = objects.listing(repo, parent.tree, "times") if parent else {}
-        data = objects.read(repo, [(path, committed[path]) for path in left & committed.keys()])
-        for path in left:
-            planner.reader.plan(repo.inner(path), data[committed[path]] if path in committed else None)
+    planner = _as_committed(repo, parent, left | unseen)
     l1.refresh(planner, Ids(planner.reader), sorted(names))
 
     files = {repo.prefix + path: planner.read_bytes(path) for path in planner.seen()}
@@ -69,6 +63,17 @@ def stage_l1(repo: Repo, draft: Draft, parent: Commit | None, names: Collection[
             draft.put({path: objects.store(repo, path, text)})
         else:
             draft.add([path])
+
+
+def _as_committed(repo: Repo, commit: Commit | None, paths: set[str]) -> Planner:
+    """One that reads these of the Squads' files as the commit has them."""
+    planner = Planner(repo.workspace)
+    if paths := {path for path in paths if time_of(repo.inner(path)) and not repo.is_l1(path)}:
+        held = objects.listing(repo, commit.tree, "times") if commit else {}
+        data = objects.read(repo, [(path, held[path]) for path in paths & held.keys()])
+        for path in paths:
+            planner.reader.plan(repo.inner(path), data[held[path]] if path in held else None)
+    return planner
 
 
 def _is_in_another_repository(repo: Repo, path: str) -> bool:

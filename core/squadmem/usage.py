@@ -193,14 +193,20 @@ def read(workspace: Workspace) -> Usage:
     return total
 
 
-def fold(planner: "Planner") -> None:
-    """Plan this clone's tracked file with the latest counts in it. They wait if git cannot be asked."""
+def fold(planner: "Planner", recheck: bool = False) -> None:
+    """Plan this clone's tracked file with the latest counts in it. They wait if git cannot be asked.
+
+    To `recheck` is to ask it again about the keys that the file has, whose memory may be ignored by now.
+    """
     workspace = planner.workspace
     for name in _logs(workspace, _machine(workspace)):
         usage, end, _ = _read_share(workspace, name)
         path, before = f"{USAGE}/{name}.json", _read_tracked(workspace, name).usage
         with contextlib.suppress(SquadmemError):
-            public = usage.only(_shareable(workspace, usage.counts, before.counts, path))
+            settled = set() if recheck else usage.counts.keys() & before.counts.keys()
+            public = usage.only(
+                [*settled, *_shareable(workspace, usage.counts.keys() - settled, before.counts, path)]
+            )
             if public.counts != before.counts:
                 planner.put(path, _encode(_Totals(public, end, _check(workspace, name, end))))
             private = usage.only(usage.counts.keys() - public.counts.keys())

@@ -185,7 +185,7 @@ class _Trip:
         planner = Planner(self._repo.workspace)
         planner.routine = True
         if only is None:
-            usage.fold(planner)
+            usage.fold(planner, recheck=True)
         return planner.done("Share access counts")
 
     def _incoming(self, ours: Commit | None, tip: Commit) -> "Incoming | None":

@@ -1,8 +1,12 @@
 """STATE files as people write them: where the fields are, and that a close agrees."""
 
+import datetime as dt
+
 import pytest
 
 from squadmem.markdown import state
+from squadmem.sync.resolve import merge_file
+from squadmem.sync.versions import Versions
 
 PATH = "times/shop/web/memory/STATE.md"
 SHAPES = {
@@ -83,3 +87,18 @@ def test_boilerplate_is_no_status_and_a_field_that_was_not_found_is_said(space, 
     space.write(PATH, text)
     assert "where we stand" not in space.ok("tree")
     assert "read as" in space.run("check").out
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_rival_closes_merge_field_by_field_and_the_earlier_text_is_kept(shape):
+    def closed(minute, **values):
+        now = dt.datetime(2027, 1, 2, 12, minute, tzinfo=dt.UTC)
+        return state.stamp(state.update(SHAPES[shape], values, "en"), now, "en").encode()
+
+    sides = closed(1, status="Earlier", next="Test"), closed(2, status="Later", problems=["New"])
+    for ours, theirs in (sides, sides[::-1]):
+        merged, lost = merge_file(None, PATH, Versions(SHAPES[shape].encode(), ours, theirs))
+        assert state.parse(merged.decode())[:4] == ("Later", (), "Test", ("New",))
+        assert state.closed_at(merged.decode()) == state.closed_at(sides[1].decode())
+        assert "Earlier" in lost
+        assert "Last session" not in lost

@@ -91,3 +91,12 @@ def test_lfs_memory_is_merged_and_checked_as_text(pair):
     assert {"from a", "from b"} <= set(a.titles("web"))
     a.append("times/shop/web/memory/decisions.md", TOKEN)
     assert "decisions.md, line" in refuses(a, "sync")
+
+
+def test_a_commit_of_a_branch_that_was_purged_from_the_remote(pair):
+    a, b = pair
+    a.write(NOTE, TOKEN)
+    a.commit()
+    a.git("push", "-q", "origin", "HEAD:topic")
+    b.git("push", "-q", "origin", ":topic")
+    assert NOTE in refuses(a, "sync")

@@ -223,7 +223,8 @@ class _Trip:
             return [head.name, "--not", *([self._head.name] if self._head else [])]
         destination = self._route.destination
         tip = self._tips[destination]
-        return [head.name, "--not", *([tip.name] if tip else []), f"--remotes={destination.remote}"]
+        # The remote's other branches count only for a new one, since what we know of them may be stale.
+        return [head.name, "--not", tip.name if tip else f"--remotes={destination.remote}"]
 
     def _refuse_credentials(self, head: Commit, pending: bool = False) -> None:
         if not self._job.allow_secrets and head.name not in self._checked:

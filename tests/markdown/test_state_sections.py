@@ -81,6 +81,8 @@ def test_none_is_no_problem(said, is_a_problem):
     [
         "# S\n\nThis file says where we stand.\n\n## Stack\n\nx\n",
         "## Status\nx\n## What is blocking the release\n- y\n",
+        "A checklist.\n\n## Before\nx\n## After\ny\n",
+        "## Status\nx\n## Log\nNext: a\n## Resuming\n**Next steps:** b\n",
     ],
 )
 def test_boilerplate_is_no_status_and_a_field_that_was_not_found_is_said(space, text):

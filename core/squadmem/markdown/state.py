@@ -87,20 +87,30 @@ def _opening_words(text: str, found: Sequence[Section]) -> str:
 
 
 def unclear(text: str) -> list[tuple[int, str]]:
-    """Sections that a reader may take for a field that we did not find, each with its offset."""
+    """Text that a reader may take for a field that we did not find, with its offset."""
     found = sections(text)
     others = [one for one in found if one.level and not one.field and text[one.body : one.end].strip()]
+    if not others:
+        return []
     given = {section.field for section in found} - {"", "recent", "replaced"}
-    has_a_status = "status" in given or (not given and _opening_words(text, found))
-    for section in others if len(given) < len(FIELDS) else ():
-        title = clip(text[section.start : section.body].strip("#-= \n"), 60)
-        for field, pattern in _HINTS.items():
-            is_missing = not has_a_status if field == "status" else field not in given
-            if is_missing and re.search(rf"(?:^|-)(?:{pattern})(?:-|$)", slug(title)):
-                return [(section.start, f"{title!r} is not read as {heading(field, 'en')}")]
-    if others and not given and not has_a_status:
+    if not given and (len(others) > 1 or not _opening_words(text, found)):
         return [(others[0].start, "none of its sections is read as Status")]
-    return []
+    # A label in the middle of another section is a guess.
+    sure = {one.field for one in found if one.level or one.start < others[0].start} if given else {"status"}
+    for section in others:
+        title = clip(text[section.start : section.body].strip("#-= \n"), 60)
+        for field, hint in _HINTS.items():
+            if field not in sure and re.search(rf"(?:^|-)(?:{hint})(?:-|$)", slug(title)):
+                return [(section.start, f"{title!r} is not read as {heading(field, 'en')}")]
+    return [] if "next" in given else _next_said_in(text, others)
+
+
+def _next_said_in(text: str, others: list[Section]) -> list[tuple[int, str]]:
+    label, prose = re.compile(r"(?mi)^\**next(?: steps?)?\**:"), blocks.only_prose(text)
+    first = next(filter(None, (label.search(prose, one.body, one.end) for one in others)), None)
+    return (
+        [(first.start(), "several lines say what is next, and none is read as Next focus")] if first else []
+    )
 
 
 def _last_session(text: str, top: str, order: str | None) -> dt.date | None:

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import posixpath
-from functools import cached_property
 
 from squadmem.errors import SquadmemError
 from squadmem.markdown import appending, ledger, state
@@ -111,7 +110,7 @@ class Merge:
         repo = self._repo
         entries = [(path, entry) for path, file in contested.items() for entry in file if entry]
         data = objects.read(repo, [(path, entry) for path, entry in entries if entry.is_file])
-        notes = Notes(self._notes if any(map(decays, map(repo.inner, contested))) else {}, data)
+        notes = Notes(self._notes() if any(map(decays, map(repo.inner, contested))) else {}, data)
         lost = {}
         for path, file in contested.items():
             try:
@@ -126,7 +125,6 @@ class Merge:
             if text:
                 self._journal(path, text)
 
-    @cached_property
     def _notes(self) -> dict[str, Versions[Entry]]:
         before = objects.listing(self._repo, self._commits[0], KNOWLEDGE, ARCHIVE)
         files = {path: Versions(entry, entry, entry) for path, entry in before.items()} | self._files

@@ -29,6 +29,25 @@ def test_the_editor_pulls(pair, how):
     assert [path for path in a.files() if "n70" in path] == [NOTE]
 
 
+@pytest.mark.parametrize("searches_first", [False, True])
+def test_the_archiver_rebases_onto_the_edit(pair, searches_first):
+    a, b = pair
+    edited = archived_and_edited(pair)
+    b.ok("sync")
+    a.commit()
+    if searches_first:
+        a.git("fetch", "-q")
+        assert a.found("narwhal") == []
+    archived = {path for path in a.files() if path.startswith("archive/") and "n70" not in path}
+    a.git("pull", "--rebase")
+    assert NOTE not in a.files()
+    assert a.found("narwhal") == ["n70"]
+    assert a.read(NOTE) == edited
+    converge(pair)
+    assert [path for path in b.files() if "n70" in path] == [NOTE]
+    assert {path for path in b.files() if path.startswith("archive/")} == archived
+
+
 def test_the_archiver_pulls_and_pushes_and_the_nightly_run_mends_it(pair):
     a, b = pair
     edited = archived_and_edited(pair)

@@ -28,7 +28,10 @@ def finish(repo: Repo) -> ChangeSet:
     if head and since and since != head and now != seen.get("stamp") and workspace.exists(ARCHIVE):
         if repo.unfinished():
             return change
-        if edited := _edited_on_the_way(repo, since, head):
+        edited = _edited_on_the_way(repo, since, head)
+        if before_the_pull:
+            edited += _archived_again(repo, before_the_pull, since, head)
+        if edited:
             change = commit(workspace, lambda: _bring_back(workspace, edited), Who("merge")).change
     local.save(workspace, FILE, {"head": head, "stamp": now})
     return change
@@ -48,6 +51,17 @@ def _edited_on_the_way(repo: Repo, since: str, head: str) -> list[str]:
     dirty = repo.git("status", "--porcelain", "-z", "-uno", "--no-renames", "--", repo.pathspec(ARCHIVE))
     stashed = {line[3:] for line in dirty.split("\0") if "M" in line[:2]} & (arrived - old.keys())
     return sorted(repo.inner(path) for path in {*merged, *stashed} if repo.is_memory(path))
+
+
+def _archived_again(repo: Repo, before_the_pull: str, since: str, head: str) -> list[str]:
+    """The notes that one of our commits archived, and that its rebased copy archives with another text."""
+    dropped = repo.git("rev-list", "--no-merges", before_the_pull, f"^{head}").splitlines()
+    if not dropped:
+        return []
+    ours = _added(repo, dropped)
+    replayed = _added(repo, repo.git("rev-list", "--no-merges", head, f"^{since}").splitlines())
+    paths = {path for path, _ in ours} & {path for path, _ in replayed - ours}
+    return sorted(repo.inner(path) for path in paths if repo.is_memory(path))
 
 
 def _added(repo: Repo, commits: list[str]) -> set[tuple[str, Entry | None]]:

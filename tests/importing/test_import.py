@@ -176,3 +176,36 @@ def test_another_note_of_the_same_name_comes_in_beside_the_first(space, tmp_path
         space.ok("import", memory.root)
     listed = re.findall(r"\((.+)\)", space.read("stamper/memory/MEMORY.md"))
     assert [space.read(f"stamper/memory/{name}") for name in listed] == list(texts.values())
+
+
+def test_what_was_deleted_stays_deleted_on_every_clone(tmp_path, project):
+    vault = Space(tmp_path / "vault")
+    vault.write("stale.md", "An old tip.\n")
+    first, second = pair = clones(tmp_path, 2)
+    first.ok("import", project.root, "--squad", "web")
+    first.ok("import", vault.root)
+    first.write("times/shop/web/memory/decisions.md", "# Decisions\n")
+    first.close("web", problems=[])
+    for path in ("times/shop/web/memory/imported/progress.md", "knowledge/vault/stale.md"):
+        (first.root / path).unlink()
+    converge(pair)
+    before = second.files()
+    assert "deleted or moved here): stale.md" in second.run("import", vault.root).err
+    second.ok("import", project.root, "--squad", "web")
+    assert second.files() == before
+
+    project.replace("doc/adr/0002-python.md", "Use Python", "Use Python 3")
+    project.write("doc/adr/0005-go.md", adr(5, "Use Go", "2021-01-01", "Accepted"))
+    project.replace("memory-bank/progress.md", "- Tax key", "- Tax key\n- Slow export")
+    second.ok("import", project.root, "--squad", "web")
+    assert second.titles("web", "--kind", "decision") == ["5. Use Go"]
+    assert web(second)["problems"] == ["Slow export"]
+
+
+def test_without_its_receipt_an_import_starts_over(space, project):
+    space.ok("import", project.root, "--squad", "web")
+    space.write("times/shop/web/memory/decisions.md", "# Decisions\n")
+    (receipt,) = space.root.rglob("*.receipt")
+    receipt.unlink()
+    space.ok("import", project.root, "--squad", "web")
+    assert "One queue" in space.titles("web")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from squadmem.importing import entries
-from squadmem.importing.intake import Intake, unlinked
+from squadmem.importing.intake import DELETED, Intake, unlinked
 from squadmem.importing.sources import Source
 from squadmem.markdown import blocks, departed, ledger, state
 from squadmem.markdown.labels import name_of
@@ -77,11 +77,15 @@ def _sections(text: str) -> Iterator[tuple[str, str]]:
 def _keep_whole(intake: Intake, stem: str, origin: str, text: str) -> list[str] | None:
     """Copy the file to the Squad's notes. Gives its earlier copies, or None if it has not changed."""
     planning, text = intake.planning, unlinked(text)
-    start, earlier = f"times/{intake.squad.name}/memory/imported/{slug(stem) or 'note'}", list[str]()
+    start, earlier = f"{intake.squads_folder}/{slug(stem) or 'note'}", list[str]()
     while planning.read_bytes(path := f"{start}{f'-{len(earlier) + 1}' if earlier else ''}.md") is not None:
         earlier.append(planning.read(path))
+    came_before = intake.receipts.came_before(intake.squads_folder, stem, text)
     if text in earlier:
         intake.already += 1
+        return None
+    if came_before:
+        intake.left_out[DELETED].append(origin)
         return None
     planning.write(path, text)
     intake.count("Squad note", origin, text)
@@ -95,7 +99,7 @@ def _update_state(intake: Intake, source: Source, files: list[tuple[str, list[st
     text = planning.read(path) or f"# STATE — {squad.name}\n"
     ours, theirs = state.parse(text), [state.parse(unlinked(new)) for new, _ in files]
     before = [state.parse(old) for _, earlier in files for old in earlier]
-    values = _new_items(ours, theirs, before)
+    values = _new_items(intake, ours, theirs, before)
     for field in ("status", "next"):
         old, mine = [getattr(one, field) for one in before], getattr(ours, field)
         said = next(filter(None, (getattr(one, field) for one in theirs)), mine)
@@ -115,12 +119,16 @@ def _update_state(intake: Intake, source: Source, files: list[tuple[str, list[st
         intake.added["STATE field"] += len(values)
 
 
-def _new_items(ours: State, theirs: list[State], before: list[State]) -> dict[str, state.Value]:
+def _new_items(
+    intake: Intake, ours: State, theirs: list[State], before: list[State]
+) -> dict[str, state.Value]:
     """The lists that gain any."""
     values: dict[str, state.Value] = {}
     for field in state.LIST_FIELDS:
         known = set(_all(field, [ours, *before]))
-        if new := [item for item in dict.fromkeys(_all(field, theirs)) if item not in known]:
+        items = dict.fromkeys(_all(field, theirs))
+        known.update(item for item in items if intake.receipts.came_before(intake.squads_folder, field, item))
+        if new := [item for item in items if item not in known]:
             values[field] = [*getattr(ours, field), *new]
     return values
 

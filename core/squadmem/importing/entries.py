@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from squadmem.importing.intake import CHANGED, Intake, unlinked
+from squadmem.importing.intake import CHANGED, DELETED, Intake, unlinked
 from squadmem.importing.sources import Source
 from squadmem.markdown import appending, blocks, ledger, note, standing, supersedes
 from squadmem.model import Memory
@@ -102,12 +102,15 @@ def add(intake: Intake, kind: str, records: Iterable[Record]) -> None:
     new = []
     for record in records:
         entry = _as_an_entry(record)
+        heading, name = (*_words(entry)[:2], entry.date), f"{clip(entry.title, 50)!r} in {record.source}"
+        identity = (record.source,) if record.is_the_whole_file else heading
+        came_before = intake.receipts.came_before(intake.squads_folder, *identity)
         if _words(entry) in texts:
             intake.already += 1
-        elif (*_words(entry)[:2], entry.date) in headings or (
-            record.is_the_whole_file and record.source in origins
-        ):
-            intake.left_out[CHANGED].append(f"{clip(entry.title, 50)!r} in {record.source}")
+        elif heading in headings or (record.is_the_whole_file and record.source in origins):
+            intake.left_out[CHANGED].append(name)
+        elif came_before:
+            intake.left_out[DELETED].append(name)
         else:
             new.append(entry)
             intake.count(kind, record.source, f"{entry.title}\n{entry.body}")

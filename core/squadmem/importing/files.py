@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 
 from squadmem.errors import SquadmemError
-from squadmem.importing.intake import CHANGED, Intake, unlinked
+from squadmem.importing.intake import CHANGED, DELETED, Intake, unlinked
 from squadmem.importing.sources import Source
 from squadmem.markdown import note
 from squadmem.recording.notes import list_for_stamper
@@ -36,16 +36,19 @@ def _texts(intake: Intake, source: Source) -> dict[str, str]:
     return {file: unlinked(text, posixpath.dirname(file), kept) for file, text in read.items()}
 
 
-def _is_new(intake: Intake, origin: str, text: str, namesakes: list[str]) -> bool:
+def _is_new(intake: Intake, folder: str, origin: str, text: str, namesakes: list[str]) -> bool:
     """A namesake with much the same text is this very note, since changed on one side."""
     from rapidfuzz import fuzz
 
     body = note.parse(text, "a.md").body
     others = [note.parse(intake.planning.reader.glimpse(path), path).body for path in namesakes]
+    came_before = intake.receipts.came_before(folder, _stem(origin), body)
     if body in others:
         intake.already += 1
     elif any(fuzz.ratio(body[:2000].split(), other[:2000].split()) > 60 for other in others):
         intake.left_out[CHANGED].append(origin)
+    elif came_before:
+        intake.left_out[DELETED].append(origin)
     else:
         return True
     return False
@@ -67,7 +70,7 @@ def _copy_all(
             namesakes[_stem(path)].append(path)
     for file, text in texts.items():
         path, origin = f"{folder}/{_portable(file)}", source.name_of(file)
-        if _is_new(intake, origin, text, namesakes[_stem(path)]):
+        if _is_new(intake, folder, origin, text, namesakes[_stem(path)]):
             copied[file] = planning.free_path(path, "~")
             planning.write(copied[file], text)
             intake.count(noun, origin, text)

@@ -8,6 +8,7 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from squadmem.errors import UnreadableError
+from squadmem.importing.receipts import Receipts
 from squadmem.importing.sources import Source
 from squadmem.markdown import blocks
 from squadmem.markdown.document import decode
@@ -16,6 +17,7 @@ from squadmem.text import plural
 from squadmem.workspace.tree import Squad
 
 CHANGED = "changed since an earlier import, here or there"
+DELETED = "imported before, and since deleted or moved here"
 _MOST_NAMED = 15
 _FILE_LINK = r"""`[^`\n]*`|!?\[([^\[\]\n]*)\]\(<?([^()<>:\n#]+)(#[^()<>\s]*|:\d+)?>?(?: "[^"\n]*")?\)"""
 
@@ -28,11 +30,17 @@ class Intake:
         self.left_out = defaultdict(list, left_out)
         self.added = Counter[str]()  # By the noun.
         self.already = 0
+        self.receipts = Receipts(planning)
 
     @cached_property
     def squad(self) -> Squad:
         """Found or made on first use, since notes need none."""
         return self._squad()
+
+    @property
+    def squads_folder(self) -> str:
+        """For its copies of whole files, and its receipts."""
+        return f"times/{self.squad.name}/memory/imported"
 
     def read(self, source: Source, file: str) -> str | None:
         """None for a file that is left out."""
@@ -60,7 +68,9 @@ class Intake:
         said = [f"{self.already:,} imported before, and not again."] if self.already else []
         for reason, names in self.left_out.items():
             if names:
-                said.append(f"Left out ({reason}): {_listed(names, by_folder=reason != CHANGED)}.")
+                said.append(
+                    f"Left out ({reason}): {_listed(names, by_folder=reason not in (CHANGED, DELETED))}."
+                )
         return said
 
 

@@ -33,6 +33,8 @@ class ImportMemory(NamedTuple):
                 files.add_notes(intake, source)
         if not found.sources:
             raise SquadmemError(" ".join([f"{self.path} holds no Markdown to import.", *intake.notices()]))
+        if intake.added:
+            intake.receipts.save()
         for source in found.sources:
             planning.notices.append(f"Found {source.kind.value} in {source.name_of() or found.name}.")
         planning.notices += intake.notices()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
 from squadmem.workspace import git, settings
-from squadmem.workspace.layout import FOLDER_KINDS, PLAN_FOLDERS, USAGE, classify, kind_of
+from squadmem.workspace.layout import FOLDER_KINDS, PLAN_FOLDERS, RECEIPT, USAGE, classify, kind_of
 from squadmem.workspace.root import Workspace, repository_at
 
 UNCHANGED = "Nothing was changed."
@@ -84,6 +84,8 @@ class Repo:
         ours = path.lower() == settings.FILE or (path.startswith(USAGE + "/") and path.endswith(".json"))
         plan = path.startswith(PLAN_FOLDERS) and path.endswith("/critical-files.json")
         hidden = "/node_modules/" in path or "/." in path
+        if path.endswith(RECEIPT):  # It goes where a note in its place would.
+            path += ".md"
         return ours or plan or (not hidden and classify(path, self._extra) is not None)
 
     def is_l1(self, path: str) -> bool:

@@ -11,6 +11,7 @@ KNOWLEDGE, ARCHIVE = "knowledge", "archive"
 STAMPER = "stamper/memory"
 PLAN_FOLDERS = (".apothem/plans", ".plans")
 USAGE = ".squadmem/usage"
+RECEIPT = ".receipt"  # How the name of an import's list of checksums ends.
 BY_HAND = "memory/state-by-hand-"  # In a Time: how the notes begin that hold text typed into its L1.
 MANUALS = ("claude.md", "agents.md")
 DEFAULT_FILES = {

@@ -12,18 +12,27 @@ _THINGS = (
 )
 _FOR_NOW = (
     r"(?:currently|yet|so far|right now|at (?:the moment|this (?:time|point|stage)|present)"
-    r"|for (?:now|this \w+)|(?:for|in) phase \S+|identified|known|grave|reported|found|open|active|remaining"
+    r"|for (?:now|this \w+)|(?:for|in) phase \S+|identified|known|critical|grave|reported|found|open|active|remaining"
     r"|outstanding|blocking|atualmente|ainda|no momento|por (?:enquanto|ora)|ate (?:agora|o momento)"
     r"|(?:conhecid|identificad|ativ|abert)[oa]s?)"
 )
 _NONE = rf"(?:none|nothing|n/?a|nada|nenhuma?(?: {_THINGS})?|(?:no|sem|nao ha) {_THINGS}(?: or \w+)?)"
 _DENIALS = {"none", "nothing", "n", "na", "nada", "nenhum", "nenhuma", "no", "sem", "nao"}
-_A_REMARK = r"[*_]*(?:[.!;] | [—–(-])(?!.*\b(?:but|except|however|mas|exceto)\b)"
+_A_REMARK = r"[*_]*(?:[.!;][*_]* | [—–(-])(?!.*\b(?:but|except|however|mas|exceto)\b)"
 _NOTHING = rf"\W*(?:{_FOR_NOW} )?{_NONE}(?: {_FOR_NOW})*(?:\W*$|{_A_REMARK})"
 _DONE = r"(?:resolved|fixed|done|closed|completed?|(?:resolvid|corrigid|concluid|feit|fechad)[oa]s?)"
 _TAGGED = rf"[\[(]{_DONE}[\])]"
 _SETTLED = (
     rf"\W{{0,4}}(?:\[x\]|[✅✔✓☑]|~~.+~~|{_TAGGED}|{_DONE}(?:[*_]*|,[^:]{{1,30}})(?::| [—–-]))|.*{_TAGGED}\W*$"
+)
+_WAS_SETTLED = (
+    r"(?!.*\b(?:but|however|not|if|once|until|when|still|part\w*|tempor\w*|for now|mas|nao|se|ainda|parci\w*)\b)"
+    r".*(?:\b(?:was|were|has been|foi|foram)| [—–-]) (?:resolved|fixed|(?:resolvid|corrigid)[oa]s?) (?:by|via|com)\b"
+)
+# A bullet that describes the heading above it, as against one more item with a label.
+_A_DETAIL = (
+    r"(?i)[-*+] \*\*(?:issue|problem|status|severi|priori|impact|descri|loca|file|arquivo|symptom|sintoma|caus"
+    r"|root|what|where|erro|risk|risco|owner)[^*\n]{0,12}(?::\*\*|\*\*:)"
 )
 
 
@@ -65,7 +74,8 @@ def still_open(text: str) -> tuple[str, ...]:
 def _is_settled(item: str) -> bool:
     line = item[:500].partition("\n")[0]
     is_marked = not line[:1].isalpha() or any(mark in line for mark in "[(:—–-")
-    return is_marked and bool(re.match(_SETTLED, fold(line)))
+    says_how = re.search("solv|fixed|corrigid", line) and re.match(_WAS_SETTLED, fold(one_line(item[:500])))
+    return bool(says_how or (is_marked and re.match(_SETTLED, fold(line))))
 
 
 def _sub_sections(text: str) -> Iterator[tuple[str, str]]:
@@ -79,7 +89,8 @@ def _sub_sections(text: str) -> Iterator[tuple[str, str]]:
 def _under(title: str, body: str) -> Iterator[str]:
     if title and (_is_settled(title) or re.search(rf"\b{_DONE}\b", fold(title))):
         return
-    if title and body and not re.match(r"(?:[-*+] |\d+\. )(?!\*\*[^*\n]{1,20}(?::\*\*|\*\*:))|\|", body):
+    is_a_list = re.match(r"[-*+] |\d+\. |\|", body) and not re.match(_A_DETAIL, body)
+    if title and not is_a_list and not says_nothing(body):
         yield f"{title}: {one_line(body)}"  # The heading is the item, and the text describes it.
         return
     if not body or (body.startswith("- ") and "|" not in body):  # As squadmem writes it.

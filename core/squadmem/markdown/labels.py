@@ -54,7 +54,7 @@ PART = SURE_PART + (
     r"|status|situacao|estado|dat[ae]|background|motivation|motivacao|impacto?s?|trade-?offs?|pros(?:-.*)?|cons"
     r"|(?:considered-)?(?:options|opcoes)(?:-\w+(?:ed|adas))?|outcome|results?|resultados?|details"
     r"|detalhes(?:-de-\w+)?|(?:the-|a-)?(?:lesson|licao|rule|regra)|resolution|prevention|done|feito|goals?"
-    r"|what(?:-(?:happened|changed|i-\w+|we-\w+|was-done))?|objective|objetivos?|changes|next(?:-steps)?"
+    r"|what(?:-(?:happened|changed|i-\w+|we-\w+|was-done))?|objective|objetivos?|changes|next(?:-steps|-actions)?"
     r"|proximos-passos|files(?:-\w+)?|verification|evidence|follow-?ups?|related|summary|resumo"
     r"|references|referencias|notes|notas"
 )

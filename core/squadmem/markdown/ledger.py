@@ -182,12 +182,20 @@ def unclear(ledger: Ledger) -> list[tuple[int, str]]:
     doubts += [(min(strays), STRAY)] if strays else []
     if len(hidden := list(re.finditer(r"\n```\n+#{2,3} \W*\d{4}-\d\d-\d\d", ledger.text))) > 2:
         doubts.append((hidden[0].start() + 1, "code fences hold what look like entries"))
+    if _is_an_outline(ledger):
+        doubts.append((ledger.entries[0].start, "its numbered sections may be a document's, and no entries"))
     for block, end in ledger.spans():
         is_sure = not block.label or (block.label.leads and block.depth < LINE)
         body = "" if is_sure else ledger.text[block.body : end]
         if body and not re.match(IMPORTED, body) and (sign := _sign_of_several(body, dates)):
             doubts.append((block.start, f"this entry has {sign}, so it may be several"))
     return doubts
+
+
+def _is_an_outline(ledger: Ledger) -> bool:
+    """Whether the entries are a mix of sections such as "1." and sub-sections such as "2.1"."""
+    titles = [entry.title for entry in ledger.entries if not entry.date]
+    return all(any(re.match(number, title) for title in titles) for number in (r"\d\.? ", r"\d\.\d\.? "))
 
 
 def _sign_of_several(body: str, dates: Dates) -> str:

@@ -5,6 +5,7 @@ depends on a dated sibling, so that adding an entry changes no other.
 """
 
 import enum
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -141,6 +142,7 @@ class Tree:
         elif groups:
             entries = (node for node in parents if roles[node] is Role.ENTRY)
             roles |= {node: Role.GROUP for node in entries if self._only_introduces(node)}
+        roles |= dict.fromkeys(self._foreword(roles), Role.ASIDE)
         found = list(roles.values())
         return [
             self._role_of_a_lone_part(node)
@@ -148,6 +150,18 @@ class Tree:
             else role
             for n, (node, role) in enumerate(roles.items())
         ]
+
+    def _foreword(self, roles: dict[Node, Role]) -> list[Node]:
+        """Where a group such as "Entries" holds the entries, a heading or two before it say how to use it."""
+        before: list[Node] = []
+        for node, role in itertools.islice(roles.items(), 3):
+            if role is Role.GROUP and node.children and node.is_for_everything:
+                return before
+            is_a_record = node.label.found or labels.number_of(node.label.title) or self._is_signed(node)
+            if is_a_record or node.children or node.is_a_collection or re.match(_VERB, node.name):
+                break
+            before.append(node)
+        return []
 
     def _may_have_unusual_parts(self, node: Node) -> bool:
         return not node.is_a_collection and not any(map(self.stands_alone, node.children))
@@ -184,7 +198,7 @@ class Tree:
     def _role_of_a_lone_part(self, node: Node) -> Role:
         if self.repeats[node.name] > 1 or node.named(labels.SURE_PART):
             return Role.PART
-        return Role.ASIDE if node.named(labels.ASIDE + "|status|next-steps|proximos-passos") else Role.ENTRY
+        return Role.ASIDE if node.named(labels.ASIDE + r"|status|next-\w+s|proximos-passos") else Role.ENTRY
 
     def _role_of_a_title(self, node: Node) -> Role:
         """A top heading is the file's name, unless it is one record with its parts."""

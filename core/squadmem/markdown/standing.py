@@ -29,6 +29,9 @@ _TAG = (
     r"\[([^\]]+)\](?!\()|\(((?:[A-Z]|super|substitu)[^)]*)"
     r"|(?:^(?!\W*REVER)|[—–-] )\W*([A-ZÍ]{7,}\b.*|Super\w+.*)"
 )
+_ACCEPTED_ON = (
+    r"(?i)\W*(?:accepted|proposed|approved|aceit|propost|aprovad)\w*(?:\W{1,4}\([^()]*\))?\W+(?:on |em )?\d"
+)
 _IN_PART = r"(?i)\bpartial|\bpartly|in part\b|\bparcial|em parte\b"
 _TAG_TELLS = ("~~", "[", "(", "ED", "ETE", "AD", "ÍD", "Super")
 
@@ -58,7 +61,7 @@ def written_status(body: str) -> str:
 def accepted_on(body: str, dates: Dates) -> Found | None:
     """The date in a status such as "Accepted — 2026-05-24". Its span is in `body`."""
     said = written_status(body) if "tatus" in body else ""
-    if not re.match(r"(?i)\W*(?:accepted|proposed|approved|aceit|propost|aprovad)\w*\W+(?:on |em )?\d", said):
+    if not re.match(_ACCEPTED_ON, said):
         return None
     found, at = dates.find(said), body.find(said)
     return found and found._replace(start=at + found.start, end=at + found.end)

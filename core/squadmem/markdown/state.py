@@ -102,15 +102,18 @@ def unclear(text: str) -> list[tuple[int, str]]:
         for field, hint in _HINTS.items():
             if field not in sure and re.search(rf"(?:^|-)(?:{hint})(?:-|$)", slug(title)):
                 return [(section.start, f"{title!r} is not read as {heading(field, 'en')}")]
-    return [] if "next" in given else _next_said_in(text, others)
+    return _unread_labels(text, others, given)
 
 
-def _next_said_in(text: str, others: list[Section]) -> list[tuple[int, str]]:
-    label, prose = re.compile(r"(?mi)^\**next(?: steps?)?\**:"), blocks.only_prose(text)
-    first = next(filter(None, (label.search(prose, one.body, one.end) for one in others)), None)
-    return (
-        [(first.start(), "several lines say what is next, and none is read as Next focus")] if first else []
-    )
+def _unread_labels(text: str, others: list[Section], given: set[str]) -> list[tuple[int, str]]:
+    """Lines such as "Status:" further down, of which we could not tell the one that counts."""
+    prose = blocks.only_prose(text)
+    for field, label in (("next", "next(?: steps?)?"), ("status", "status")):
+        pattern = re.compile(rf"(?mi)^\**{label}\**:")
+        first = next(filter(None, (pattern.search(prose, one.body, one.end) for one in others)), None)
+        if first and field not in given:
+            return [(first.start(), f"no line that may give the {heading(field, 'en')} is read as it")]
+    return []
 
 
 def _last_session(text: str, top: str, order: str | None) -> dt.date | None:

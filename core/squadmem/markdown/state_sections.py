@@ -31,15 +31,21 @@ _FILLER = (
 # Without those words. Of two headings for one field, the one in the earlier row is read.
 _NAMES = (
     ("status", r"status|state|position|estado|situacao|posicao|where-(?:we-are|things-stand)|onde-\w+mos"),
-    ("status", r"(?:work-)?focus|foco(?:-de-trabalho)?|what-we-(?:re|are)-focused-on|status-summary"),
+    (
+        "status",
+        r"(?:system-)?(?:status|state)(?:-at-\w+)?|(?:work-)?focus|foco(?:-de-trabalho)?|what-we-(?:re|are)-focused-on|status-summary",
+    ),
     ("status", r"(?:executive-)?summary|resumo(?:-executivo)?|tl-?dr"),
     ("in_progress", r"(?:work-|what-(?:s|is)-)?in-(?:progress|flight)|wip|doing|ongoing|working-on"),
     ("in_progress", r"(?:trabalho-|tarefas-)?em-(?:progresso|andamento|curso)|fazendo"),
-    ("next", r"next(?!-js)(?:-\w+){0,2}|up-next|what-(?:s|is)-next"),
-    ("next", r"proxim[oa]s?(?:-\w+){0,2}|resume-here|a-seguir"),
+    ("next", r"(?:(?:tasks|priorities|plan)-(?:for-)?)?next(?!-js)(?:-\w+){0,4}|up-next|what-(?:s|is)-next"),
     (
         "next",
-        r"to-?dos?|what-(?:s|is)-left(?:-to-\w+)?|remaining(?:-(?:work|steps|tasks|phases))?|upcoming(?:-\w+)?",
+        r"(?:(?:tarefas|prioridades|plano)-(?:para-|da-)?(?:a-)?)?proxim[oa]s?(?:-\w+){0,4}|resume-here|a-seguir",
+    ),
+    (
+        "next",
+        r"to-?dos?|what-(?:s|is)-left(?:-to-\w+)?|remaining(?:-(?:work|steps|tasks|phases|follow-?ups?))?|upcoming(?:-\w+)?",
     ),
     ("next", r"a-fazer|pendencias|o-que-falta(?:-\w+)?"),
     (
@@ -113,7 +119,7 @@ def _named(title: str) -> _Named | None:
 def _by_name(name: str) -> _Named | None:
     if name in _OURS:
         return _Named(_OURS[name], -1)
-    bare = re.sub(_FILLER, "", name).strip("-")
+    bare = re.sub(_FILLER, "", re.sub("^open-tasks$", "to-do", name)).strip("-")
     for rank, (field, pattern) in enumerate((*_NAMES, *(_OF_NOW if re.search(_NOW, name) else ()))):
         if re.fullmatch(pattern, name if rank == _SUMMARY else bare):
             return _Named(field, rank)

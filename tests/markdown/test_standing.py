@@ -63,3 +63,13 @@ def test_a_retired_decision_says_so_wherever_it_shows(space):
     assert hit["retired"]
     assert "rejected" in space.run("show", hit["id"]).err
     assert all("rejected" in space.ok(*words) for words in (["log"], ["lookup", "okapi"], ["open", "web"]))
+
+
+@pytest.mark.parametrize("value", ["", " N/A", " | none |", " —", " **TBD**"])
+def test_a_templates_empty_field_retires_nothing(value):
+    assert retired("A", f"Status: Accepted\n\nSuperseded by:{value}\n\nText.") == ""
+    assert retired("A", f"## Status\n\nAccepted\nSuperseded by:{value}\n") == ""
+
+
+def test_a_successor_may_stand_on_the_next_line():
+    assert retired("A", "Superseded by:\n- ADR-5\n") == "superseded"

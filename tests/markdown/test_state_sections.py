@@ -26,6 +26,9 @@ SHAPES = {
     "### Blockers/Concerns\n\n- Down\n\n### Decisions\n\n- x\n",
     "Portuguese": "## Estado atual\n\nLive\n\n## Próximas etapas\n\nShip\n\n"
     "## Problemas conhecidos\n\n- Down\n",
+    "a handoff": "## State at handoff\nLive\n## Tasks for next session\nShip\n## Known issues\n"
+    "### Now\n**None critical.** All is calm.\n### Later\n- Down\n- The leak was fixed by a restart\n",
+    "open tasks": "## Status\nLive\n## Open tasks\nShip\n## Blockers\n- Down\n## Risks\n_(None — all met)_\n",
     "two lists": "## Status\nLive\n## Next\nShip\n## Blockers\nNone at the moment.\n"
     "## Open problems\n- Down\n",
     "settled items": "## Status\nLive\n## Next\nShip\n## Blockers\nBy severity:\n\n### High\n- [x] Old\n"
@@ -81,6 +84,8 @@ def test_none_is_no_problem(said, is_a_problem):
     [
         "# S\n\nThis file says where we stand.\n\n## Stack\n\nx\n",
         "## Status\nx\n## What is blocking the release\n- y\n",
+        "## Blockers\n- y\n## Monday\nx\n## Tuesday\n**Status:** a\n## Friday\n**Status:** b\n",
+        "## Status\nx\n## Open questions\n" + "* [2026-01-01 10:00:00] Added a test\n" * 6,
         "A checklist.\n\n## Before\nx\n## After\ny\n",
         "## Status\nx\n## Log\nNext: a\n## Resuming\n**Next steps:** b\n",
     ],
@@ -104,3 +109,10 @@ def test_rival_closes_merge_field_by_field_and_the_earlier_text_is_kept(shape):
         assert state.closed_at(merged.decode()) == state.closed_at(sides[1].decode())
         assert "Earlier" in lost
         assert "Last session" not in lost
+
+
+@pytest.mark.parametrize(
+    "item", ["The leak was fixed by a restart, but returns", "Not closed until it was fixed by us"]
+)
+def test_a_problem_that_is_fixed_only_in_part_stays_open(item):
+    assert state.parse(f"## Blockers\n- {item}\n").problems == (item,)

@@ -15,6 +15,18 @@ SAME_DAY = [("2026-11-01", "One queue"), ("2026-11-01", "No cache")]
 UNDATED = [(None, "One queue"), (None, "No cache")]
 LONG = "because the two of them kept drifting apart in production"
 SHAPES = {
+    "a foreword": (
+        "# L\n\n## Upkeep\n\nAppend below.\n\n## Entries\n\n### One queue\nx\n\n### No cache\ny\n",
+        UNDATED,
+    ),
+    "questions still open": (
+        "## Pending decisions\n\n### Which host\nx\n\n## One queue\nx\n\n## No cache\ny\n",
+        UNDATED,
+    ),
+    "a date in code": (
+        "- It prints `2026-04-23T19:13Z` in UTC\n",
+        [(None, "It prints `2026-04-23T19:13Z` in UTC")],
+    ),
     "parts with no title": (
         "# Log\n\n2026-10-01 09:00:00 - Log of updates made.\n\n*\n\n## Decision\n\n"
         "*\n\n## Rationale\n\n*\n\n"
@@ -234,6 +246,8 @@ def test_taking_out_a_date_leaves_no_debris(entry, expected):
     [
         ("Queue\nDate: 2026-01-01\n\nCache\nDate: 2026-01-02\n", "in no entry"),
         ("## Backlog of choices\n\n" + "Queue\nDate: 2026-01-01\n\n" * 3, "several Date lines"),
+        ("## 1. Goals\nx\n## 2. Design\n### 2.1 The parts\nx\n### 2.2 The flow\nx\n", "a document's"),
+        ("# Tools\n\n" + "- One: tool\n" * 8 + "\n## The parser\nx\n", "in no entry"),
         ("```\n## 2026-01-01 — a\n```\n\n" * 4, "code fences hold"),
         (
             "## Decision\n\n* [2026-01-01] a\n* [2026-01-02] b\n\n## Rationale\n\n* x\n* y\n",

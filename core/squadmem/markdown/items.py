@@ -12,27 +12,29 @@ _THINGS = (
 )
 _FOR_NOW = (
     r"(?:currently|yet|so far|right now|at (?:the moment|this (?:time|point|stage)|present)"
-    r"|for (?:now|this \w+)|(?:for|in) phase \S+|identified|known|critical|grave|reported|found|open|active|remaining"
-    r"|outstanding|blocking|atualmente|ainda|no momento|por (?:enquanto|ora)|ate (?:agora|o momento)"
-    r"|(?:conhecid|identificad|ativ|abert)[oa]s?)"
+    r"|for (?:now|this \w+)|(?:for|in) phase \S+|identified|known|critical|grave|reported|found|open"
+    r"|active|remaining|outstanding|blocking|atualmente|ainda|no momento|por (?:enquanto|ora)"
+    r"|ate (?:agora|o momento)|(?:conhecid|identificad|ativ|abert)[oa]s?)"
 )
 _NONE = rf"(?:none|nothing|n/?a|nada|nenhuma?(?: {_THINGS})?|(?:no|sem|nao ha) {_THINGS}(?: or \w+)?)"
 _DENIALS = {"none", "nothing", "n", "na", "nada", "nenhum", "nenhuma", "no", "sem", "nao"}
 _A_REMARK = r"[*_]*(?:[.!;][*_]* | [—–(-])(?!.*\b(?:but|except|however|mas|exceto)\b)"
-_NOTHING = rf"\W*(?:{_FOR_NOW} )?{_NONE}(?: {_FOR_NOW})*(?:\W*$|{_A_REMARK})"
+_NOTHING = rf"[\W_]*(?:{_FOR_NOW} )?{_NONE}(?: {_FOR_NOW})*(?:[\W_]*$|{_A_REMARK})"
 _DONE = r"(?:resolved|fixed|done|closed|completed?|(?:resolvid|corrigid|concluid|feit|fechad)[oa]s?)"
 _TAGGED = rf"[\[(]{_DONE}[\])]"
 _SETTLED = (
     rf"\W{{0,4}}(?:\[x\]|[✅✔✓☑]|~~.+~~|{_TAGGED}|{_DONE}(?:[*_]*|,[^:]{{1,30}})(?::| [—–-]))|.*{_TAGGED}\W*$"
 )
 _WAS_SETTLED = (
-    r"(?!.*\b(?:but|however|not|if|once|until|when|still|part\w*|tempor\w*|for now|mas|nao|se|ainda|parci\w*)\b)"
-    r".*(?:\b(?:was|were|has been|foi|foram)| [—–-]) (?:resolved|fixed|(?:resolvid|corrigid)[oa]s?) (?:by|via|com)\b"
+    r"(?!.*\b(?:but|however|not|if|once|until|when|still|part\w*|tempor\w*|for now"
+    r"|mas|nao|se|ainda|parci\w*)\b)"
+    r".*(?:\b(?:was|were|has been|foi|foram)| [—–-]) "
+    r"(?:resolved|fixed|(?:resolvid|corrigid)[oa]s?) (?:by|via|com)\b"
 )
 # A bullet that describes the heading above it, as against one more item with a label.
 _A_DETAIL = (
-    r"(?i)[-*+] \*\*(?:issue|problem|status|severi|priori|impact|descri|loca|file|arquivo|symptom|sintoma|caus"
-    r"|root|what|where|erro|risk|risco|owner)[^*\n]{0,12}(?::\*\*|\*\*:)"
+    r"(?i)[-*+] \*\*(?:issue|problem|status|severi|priori|impact|descri|loca|file|arquivo|symptom"
+    r"|sintoma|caus|root|what|where|erro|risk|risco|owner)[^*\n]{0,12}(?::\*\*|\*\*:)"
 )
 
 

@@ -39,6 +39,7 @@ ASIDE = (
     r"|(?:future|upcoming)-(?:\w+-)?(?:planning|plans|work|considerations|improvements)|to-?dos?|backlog"
     r"|(?:decision-)?summary(?:-table)?|resumo|references|referencias|related-links|see-also|veja-tambem"
 )
+UNDECIDED = r"(?:pending|open)-(?:decisions|questions)|decisoes-(?:pendentes|em-aberto)"
 # Parts that may open an entry which has no title of its own, and parts that only continue one.
 OPENING_PART = (
     r"(?:the-|a-|o-)?(?:decision|decisao|context|contexto|problem|problema|symptoms?|sintomas?|issue|mistake)"
@@ -141,7 +142,8 @@ def read(text: str, dates: Dates) -> Label:
     before, after = text[: found.start], text[found.end :]
     if not before and after.startswith(" — ") and found.date:  # As squadmem writes it.
         return Label(text, found, one_line(after[3:]), leads=True)
-    if re.search(_DEADLINE, before):
+    is_an_example = before.count("`") % 2 and re.search(r"\w", before)  # In code, and no stamp.
+    if is_an_example or re.search(_DEADLINE, before):
         return Label(text, None, one_line(text))
     leads = not re.search(r"[^\W_]", before)
     in_a_sentence = re.search(_IN_A_SENTENCE, before) and not re.fullmatch(PERIOD, slug(before))

@@ -179,6 +179,9 @@ def unclear(ledger: Ledger) -> list[tuple[int, str]]:
     strays = [at + found for at, text in outside if (found := _looks_like_entries(text, dates)) is not None]
     if not ledger.entries and sum(len(one_line(text)) for _, text in outside) > _MOST_PROSE:
         strays.append(header.body_start(ledger.text))
+    items_on_top = sum(bool(blocks.BULLET.match(line)) for line in outside[0][1].split("\n"))
+    if items_on_top > len(ledger.entries) + 4:
+        strays.append(header.body_start(ledger.text))
     doubts += [(min(strays), STRAY)] if strays else []
     if len(hidden := list(re.finditer(r"\n```\n+#{2,3} \W*\d{4}-\d\d-\d\d", ledger.text))) > 2:
         doubts.append((hidden[0].start() + 1, "code fences hold what look like entries"))

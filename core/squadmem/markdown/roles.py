@@ -177,7 +177,7 @@ class Tree:
             return Role.ENTRY
         if node.level == 1:
             return self._role_of_a_title(node)
-        if labels.is_placeholder(node.label.text) or node.named(labels.LEGEND):
+        if labels.is_placeholder(node.label.text) or node.named(f"{labels.LEGEND}|{labels.UNDECIDED}"):
             return Role.ASIDE
         if self._groups(node):
             return Role.GROUP

@@ -17,8 +17,12 @@ _STATUS = (
     r"(?mi)(?:^[^\w\n]{0,12}|[|·] *\**)(?:status|situa[çc][ãa]o|estado)"
     r"(?:[*_]*(?::| +\|)[*_ ]*(\S.*)|[*_:]*[ \t]*\n(?:[-=]{3,}\n)?\s*([^#\s].*(?:\n+[^#\s].*){0,3}))"
 )
+# A template's field may be left empty, or say "N/A".
+_SOMETHING = (
+    r"[*_:| ]*+(?![^\w\n]*(?:(?:n/?a|none|nothing|tbd|nenhuma?|nada)\b.*)?$(?!\n[^\w\n]*(?:\[|adr\W?\d)))(.*)"
+)
 _REPLACED = r"(?:super[sc]eded|replaced|superad[oa]|substitu[ií]d[oa]|supersedid[oa])"
-_BY = _REPLACED + r"(?:[ _-](?:on|in|em)[*_: ]+[\d/-]+)?[*_ -]+(?:by|por|pel[oa])\b[*_: ]*(.*)"
+_BY = _REPLACED + r"(?:[ _-](?:on|in|em)[*_: ]+[\d/-]+)?[*_ -]+(?:by|por|pel[oa])\b" + _SOMETHING
 # A line of its own, and not a sentence about something else that was wrapped there.
 _THIS_IS = r"(?:Th(?:is|e) (?:ADR|decision|entry) (?:is|was|has been) |(?=S))"
 _BANNER = rf"(?m)^[^\w\n]{{0,12}}(?:(?i:note|nota)\W+)?{_THIS_IS}(?i:{_BY})"

@@ -20,6 +20,7 @@ _LAST_SESSION = re.compile(
 )
 _MOMENT = r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?) ?(Z|[-+]\d\d:?\d\d)?"
 _COMMENT = re.compile(r"^<!--(?:(?!<!--).)*?-->[^\S\n]*\n?", re.MULTILINE | re.DOTALL)
+_LOG_LINE = r"(?m)^(?:[-*] +)?\[\d{4}-\d\d-\d\d \d\d:\d\d"
 _EMPTY = "—"
 _HINTS = {
     "status": r"status|state|estado|situacao|focus|foco",
@@ -89,6 +90,9 @@ def _opening_words(text: str, found: Sequence[Section]) -> str:
 def unclear(text: str) -> list[tuple[int, str]]:
     """Text that a reader may take for a field that we did not find, with its offset."""
     found = sections(text)
+    for section in found:
+        if section.field in LIST_FIELDS and len(re.findall(_LOG_LINE, text[section.body : section.end])) > 5:
+            return [(section.start, "a log that may be of finished work is read as open items")]
     others = [one for one in found if one.level and not one.field and text[one.body : one.end].strip()]
     if not others:
         return []

@@ -20,7 +20,7 @@ from squadmem.workspace.walk import Walk
 T = TypeVar("T")
 
 # Raise this when parsing, tokenising, shortening or the schema changes.
-FORMAT = 4
+FORMAT = 5
 _SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);

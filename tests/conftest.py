@@ -4,6 +4,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from squadmem.clients import CLIENTS
 from squadmem.operations.make_demo import MakeDemo
 from support import SAMPLES, Space
 
@@ -29,7 +30,8 @@ def isolated(tmp_path_factory, monkeypatch):
         "SQUADMEM_CACHE": home / "cache",
         "GIT_CONFIG_GLOBAL": home / "gitconfig",
         "GIT_CONFIG_NOSYSTEM": 1,
-        "CLAUDE_CONFIG_DIR": home / "claude",
+        "HOME": home,
+        "USERPROFILE": home,
     }.items():
         monkeypatch.setenv(name, str(value))
     for name in (
@@ -37,8 +39,12 @@ def isolated(tmp_path_factory, monkeypatch):
         "NO_COLOR",
         "VISUAL",
         "EDITOR",
-        "CLAUDE_CODE_SESSION_ID",
-        "CODEX_SESSION_ID",
+        "CLAUDE_CONFIG_DIR",
+        "CLAUDE_PROJECT_DIR",
+        "CODEX_HOME",
+        "GEMINI_CLI_HOME",
+        "XDG_CONFIG_HOME",
+        *(client.in_a_shell for client in CLIENTS.values()),
     ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(home)

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Callable
 
-from squadmem import codec
+from squadmem import clients, codec
 from squadmem.changes import apply
 from squadmem.changes.changeset import ChangeSet
 from squadmem.model import Brief, Who, agent_session
@@ -17,7 +17,7 @@ from squadmem.workspace.settings import Preset
 
 
 def _script() -> Who:
-    return Who("script", agent_session())
+    return Who("script", agent_session(), client=clients.in_this_shell())
 
 
 def _on(workspace: Workspace, today: dt.date) -> Store:

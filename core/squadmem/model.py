@@ -26,6 +26,11 @@ class Who(NamedTuple):
     actor: str  # As the history names them.
     session: str = ""  # The agent's session, where that is known.
     connection: str = ""  # Tells one MCP client from another, where it is not.
+    client: str = ""  # The agent's program, by name.
+
+    @property
+    def is_an_agent(self) -> bool:
+        return bool(self.session or self.client or self.connection)
 
 
 def agent_session() -> str:
@@ -53,6 +58,8 @@ class Memory(NamedTuple):
     body: str
     supersedes: tuple[Reference, ...] = ()
     retired: str = ""  # Superseded, deprecated or rejected, where its own text says so.
+    by: str = ""  # A person, or an agent's client.
+    pinned: bool = False  # Of an entry.
 
     @property
     def is_entry(self) -> bool:
@@ -77,6 +84,7 @@ class Memory(NamedTuple):
             "date": self.date.isoformat() if self.date else None,
             "title": self.title,
             "retired": bool(self.retired),
+            "by": self.by or None,
         }
 
     def markdown(self, level: int = 2) -> str:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 from squadmem import codec, l1
@@ -26,6 +27,16 @@ class Planning(Planner):
         self.who, self.now, self.today = who, now, now.date()
         self.ids = Ids(self.reader)
         self.index = index  # It gives the index, up to date with the files.
+
+    @cached_property
+    def author(self) -> str:
+        """An agent's client, or the person as git knows them."""
+        if self.who.is_an_agent:
+            return self.who.client or "an agent"
+        from squadmem.workspace import git
+
+        folder = self.workspace.root
+        return (folder.is_dir() and git.ask(folder, "config", "user.name")) or "a person"
 
 
 class Operation(Protocol):

@@ -24,6 +24,7 @@ def test_a_resolved_problem_is_one_line_and_a_second_sending_adds_nothing(space)
     after = space.files()
     assert space.read(JOURNAL).endswith(
         f"## {TODAY}\n\nShipped.\n\n- **Was the status:** Beta\n- **Was an open problem:** Slow login\n"
+        "<!-- squadmem:by Test -->\n"
     )
     space.close("web", **close)
     assert space.files() == after

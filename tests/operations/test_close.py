@@ -12,7 +12,8 @@ def test_a_close_writes_l2_l3_and_l1_and_undoes_to_the_same_bytes(wild):
     wild.close("frontend", **FULL_CLOSE)
     after = wild.files()
     assert set(wild.titles("frontend")[:3]) == {"Uma fila", "Fiz o cupom", "Cron em UTC"}
-    assert f"---\n\n## {TODAY} — Uma fila\n\n**Why:** mais barato\n\n## 2026-06-20" in wild.read(DECISIONS)
+    entry = f"## {TODAY} — Uma fila\n\n**Why:** mais barato\n<!-- squadmem:by Test -->"
+    assert f"---\n\n{entry}\n\n## 2026-06-20" in wild.read(DECISIONS)
     assert wild.read(STATE).endswith(before[STATE].decode().partition("[[precos]]\n\n")[2])
     assert "## Problemas abertos\n\n- Staging lento" in wild.read(STATE)
     assert "[ACM-51]" in wild.read(STATE)

@@ -102,7 +102,7 @@ def restore_command(parser: Parser) -> Run:
 def pin_command(parser: Parser) -> Run:
     from squadmem.operations.pin import Pin
 
-    parser.add_argument("id", metavar="ID", help="a note's path, or a unique end of it")
+    parser.add_argument("id", metavar="ID", help="a note's path or a unique end of it, or an entry's id")
     parser.add_argument("--remove", action="store_true", help="let it age again")
     writes(parser)
     return lambda arguments: carry_out(Pin(arguments.id, pinned=not arguments.remove), arguments)

@@ -45,7 +45,7 @@ COMMANDS = {
     "history": ("changes", "list the changes, or print one", "history 12"),
     "decay": ("ageing", "preview decay, or apply it", "decay --preset conservador --apply"),
     "restore": ("ageing", "bring back a note's full text", "restore knowledge/facts/upload-limit.md"),
-    "pin": ("ageing", "exempt a note from decay", "pin upload-limit"),
+    "pin": ("ageing", "exempt a note or an entry from ageing", "pin upload-limit"),
     "health": ("reports", "report on the memory", "health --json"),
     "check": ("reports", "list unreadable or doubtful files", "check"),
     "plan": (

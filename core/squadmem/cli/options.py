@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from squadmem import clients
 from squadmem.cli.console import out_diff, progress_bar, say
 from squadmem.errors import SquadmemError
 from squadmem.model import MAX_FILE, Who, agent_session
@@ -22,7 +23,8 @@ Run = Callable[[Arguments], int | None]
 def caller(arguments: Arguments) -> Who:
     """A person, or the agent whose shell this is."""
     session = getattr(arguments, "session", None) or agent_session()
-    return Who("agent (command line)" if session else "command line", session)
+    client = clients.in_this_shell()
+    return Who("agent (command line)" if session or client else "command line", session, client=client)
 
 
 def store_of(arguments: Arguments, who: Who | None = None) -> Store:

@@ -23,7 +23,7 @@ def log_command(parser: Parser) -> Run:
                 (f"{entry.date or 'undated'!s:10}  {entry.kind:8}  ", "cyan"),
                 (entry.title, "bold"),
                 (f" ({why})" if (why := "superseded" if superseded_by else entry.retired) else "", "yellow"),
-                (f"\n{'':22}{entry.id}", "dim"),
+                (f"\n{'':22}{entry.id}" + (f"  by {entry.by}" if entry.by else ""), "dim"),
             )
 
     return run

@@ -25,7 +25,7 @@ from squadmem.workspace.tree import listings
 from squadmem.workspace.walk import File, Walk
 
 # Raise this when the reading of ledgers changes.
-FORMAT = 3
+FORMAT = 4
 _SURVEYS = "references/surveys.json"
 _DAMAGED = (TypeError, ValueError, KeyError, AttributeError)
 

@@ -4,11 +4,12 @@ import datetime as dt
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from squadmem.markdown import blocks, header, labels, standing
+from squadmem.markdown import blocks, header, labels, marks, standing
 from squadmem.markdown.dates import Dates, Found
+from squadmem.markdown.marks import Marks
 from squadmem.markdown.roles import IMPORTED
 from squadmem.markdown.structure import LINE, Block, Structure
 from squadmem.text import clip, fold, one_line, slug
@@ -19,8 +20,6 @@ _NEWEST_FIRST = (
     r"(em cima|no topo|acima|primeiro|first|on top|at the top)"
     r"|reverse.chronolog|cronologica (inversa|reversa)"
 )
-# Under a Supersedes line: the checksum of the id that it gives, and that entry's fingerprint.
-_FINGERPRINT = r"\n<!-- squadmem:supersedes (c[0-9a-f]{8}) (c[0-9a-f]{8}) -->[^\S\n]*(?=\n|\Z)"
 _LONG = 4_000  # Characters in an entry.
 _MOST_PROSE = 600  # Characters that a ledger with no entries may spend on saying what it is for.
 
@@ -35,7 +34,7 @@ class Entry(NamedTuple):
     slug: str
     doubt: str
     retired: str = ""  # Superseded, deprecated or rejected, if it says so itself.
-    fingerprints: Mapping[str, str] = {}  # Of the entries that it supersedes, by the checksum of their id.
+    marks: Marks = marks.NONE
 
 
 class Ledger(NamedTuple):
@@ -92,17 +91,13 @@ def _entry(text: str, block: Block, end: int, line: int, dates: Dates, has_statu
     label, body = block.label, text[block.body : end]
     if block.depth == LINE:
         body = block.cells + re.sub(r"\n(?: {1,2}|\t)", "\n", body)
-    fingerprints: Mapping[str, str] = {}
-    if "<!-- squadmem:" in body:
-        body, fingerprints = _take_fingerprints(body)
+    body, marked = marks.read(body)
     body = blocks.unescape(blocks.content(body))
     title, found = _title_and_date(block, body, dates)
     name = label.text if label.title else label.text + " " + clip(body.lstrip().partition("\n")[0], 80)
     date, doubt = (found.date, found.doubt) if found else (None, "")
     retired = standing.retired(label.title, body if has_statuses else "") or block.lent.retired
-    return Entry(
-        block.start, end, line, date, title, body, slug(name) or "entry", doubt, retired, fingerprints
-    )
+    return Entry(block.start, end, line, date, title, body, slug(name) or "entry", doubt, retired, marked)
 
 
 def _title_and_date(block: Block, body: str, dates: Dates) -> tuple[str, Found | None]:
@@ -142,16 +137,6 @@ def _signed_on(body: str, dates: Dates) -> Found | None:
     """A last line that is a date and nothing else."""
     stamp = labels.stamp_of(body[body.rfind("\n") + 1 :], dates)
     return stamp.found if stamp and not slug(stamp.title) else None
-
-
-def _take_fingerprints(body: str) -> tuple[str, dict[str, str]]:
-    kept, found = [], dict[str, str]()
-    for _, piece, fenced in blocks.pieces(body):
-        if not fenced:
-            found.update(re.findall(_FINGERPRINT, piece))
-            piece = re.sub(_FINGERPRINT, "", piece)
-        kept.append(piece)
-    return "".join(kept), found
 
 
 def runs_newest_first(entries: Iterable[Entry], preamble: str) -> bool:

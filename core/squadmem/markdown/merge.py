@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from squadmem.markdown import blocks, items, ledger, state
+from squadmem.markdown import blocks, items, ledger, marks, state
 from squadmem.markdown.lines import merge_lines
 from squadmem.markdown.structure import LINE
 
@@ -66,7 +66,7 @@ def _entries(parsed: ledger.Ledger) -> _Entries:
     seen, dates = Counter[str](), {entry.start: entry.date for entry in parsed.entries}
     for block, end in parsed.spans():
         text = parsed.text[block.start : end]
-        content = blocks.content(text)
+        content = blocks.content(marks.without(text, "by"))  # Two people may record the very same.
         seen[content] += 1
         found[_Key(content, seen[content])] = _Block(
             text, dates.get(block.start), block.depth, bool(block.label)
@@ -150,7 +150,7 @@ def _goes_before(theirs: _Block, ours: _Block, newest_first: bool) -> bool:
 
 def _removed_by_both(old: _Entries, mine: _Entries, other: _Entries, reworded: Container[str]) -> list[str]:
     gone = (key for key in old if key not in mine and key not in other)
-    return [key.content for key in gone if key.first_line not in reworded]
+    return [blocks.content(old[key].text) for key in gone if key.first_line not in reworded]
 
 
 def _without_undone(block: _Block, undone: list[str]) -> _Block:

@@ -45,6 +45,7 @@ def word_for(said: str) -> str:
     if not said:
         return ""
     said = fold(re.sub(r"~~.*?~~", "", said[:300]))
+    said = re.sub(rf"(?m)^\W*{_REPLACED} (?:by|por)\b(?!{_SOMETHING}).+", "", said)
     first = said.partition("\n")[0]
     if len(re.findall(rf"\b(?:accepted|proposed|aceit[oa]|propost[oa]|{_ANY})\b *[|/]", first)) > 1:
         return ""  # A template's choices.

@@ -113,4 +113,4 @@ def _older(entry: Entry, path: str, names: Callable[[], _Names]) -> Iterator[Ref
     for name in said:
         if slug(name) not in _NOTHING and not name.lower().endswith(".md"):
             whole = name if name.find("#") > 0 else f"{path}#{slug(name, 100)}"
-            yield Reference(whole, entry.fingerprints.get(checksum(name), ""))
+            yield Reference(whole, entry.marks.fingerprints.get(checksum(name), ""))

@@ -1,10 +1,12 @@
-"""Exempting a note from decay, which also brings back its full text, or letting it age again."""
+"""Exempting a note from decay, which also brings back its full text, or keeping an entry in every brief."""
 
 from typing import NamedTuple
 
 from squadmem.decay import moves
 from squadmem.errors import SquadmemError
-from squadmem.markdown import header
+from squadmem.ids import split_id
+from squadmem.markdown import blocks, header, ledger, marks
+from squadmem.markdown.structure import LINE
 from squadmem.planning import Planning
 from squadmem.search import catalogue
 from squadmem.workspace.layout import is_archived
@@ -15,6 +17,8 @@ class Pin(NamedTuple):
     pinned: bool = True
 
     def plan(self, planning: Planning) -> str:
+        if all(split_id(self.id)):
+            return self._pin_entry(planning)
         rows = catalogue.notes(planning.index())
         note = moves.find_note(planning.ids, rows, self.id)
         path = note.path
@@ -27,3 +31,18 @@ class Pin(NamedTuple):
                 path, header.update(planning.read(path), {"pinned": "true" if self.pinned else None})
             )
         return f"{'Pin' if self.pinned else 'Unpin'} {path}"
+
+    def _pin_entry(self, planning: Planning) -> str:
+        memory = planning.ids.memory(self.id)
+        text = planning.read(memory.path)
+        parsed = ledger.parse(text, planning.reader.settings.date_order)
+        entry = next((one for one in parsed.entries if one.slug == split_id(memory.id)[1]), None)
+        if not entry or memory.kind == "journal" or text[entry.start] == "|":
+            raise SquadmemError("Only a note, a decision or a gotcha can be pinned, and not a table's row.")
+        if self.pinned != entry.marks.pinned:
+            old = blocks.content(text[entry.start : entry.end])
+            is_a_line = any(block.start == entry.start and block.depth == LINE for block in parsed.blocks)
+            indent = "  " if is_a_line else ""
+            new = f"{old}\n{indent}{marks.PINNED}" if self.pinned else marks.without(old, "pinned")
+            planning.write(memory.path, text[: entry.start] + new + text[entry.start + len(old) :])
+        return f"{'Pin' if self.pinned else 'Unpin'} {memory.id}"

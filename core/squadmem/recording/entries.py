@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from squadmem import recent
 from squadmem.changes import secrets
 from squadmem.errors import SquadmemError
-from squadmem.markdown import appending, departed, ledger
+from squadmem.markdown import appending, departed, ledger, marks
 from squadmem.markdown.appending import New
 from squadmem.markdown.departed import Departed
 from squadmem.markdown.supersedes import superseding
@@ -26,7 +26,7 @@ def add_entry(
     planning: Planning, squad: Squad, kind: str, title: str, text: str, supersedes: str = ""
 ) -> None:
     """Plan one entry, unless the ledger holds it already. `text` is a decision's reason, or else the body."""
-    title, body = one_line(typed(title)), typed(text)
+    title, body = one_line(typed(title)), marks.read(typed(text))[0].strip()
     if not (title or (kind == "journal" and body)):
         raise SquadmemError(f"The {kind} needs {'some text' if kind == 'journal' else 'a title'}.")
     path, words = squad.path(kind), _WORDS[planning.reader.settings.language]
@@ -46,7 +46,8 @@ def add_entry(
     parsed = ledger_of(planning, squad, kind)
     if not ledger.holds(parsed, None if kind == "gotcha" else planning.today, title, body):
         superseded = old.reference if old else None
-        planning.write(path, appending.add(parsed, path, New(planning.today, title, body, superseded)))
+        entry = New(planning.today, title, body, superseded, by=planning.author)
+        planning.write(path, appending.add(parsed, path, entry))
     if old:
         _no_longer_recent(planning, old)
 

@@ -80,7 +80,9 @@ def _parts(note: NewNote) -> tuple[str, Mapping[str, str], str, str]:
 
 
 def _created(planning: Planning, given: Mapping[str, str]) -> dict[str, str]:
-    return {} if given.get("created") or given.get("date") else {"created": planning.today.isoformat()}
+    """When, and by whom, unless its own header says."""
+    when = {} if given.get("created") or given.get("date") else {"created": planning.today.isoformat()}
+    return when | {"by": given.get("by") or planning.author}
 
 
 def _merged(head: str, given: Mapping[str, str], values: Mapping[str, str]) -> str:

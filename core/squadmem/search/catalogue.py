@@ -11,7 +11,7 @@ from squadmem.model import Memory, Problem
 from squadmem.search.index import Index
 from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE
 
-COLUMNS = "id, kind, squad, path, line, date, title, body, retired"
+COLUMNS = "id, kind, squad, path, line, date, title, body, retired, author"
 # The active notes that have been shortened, each with the path of its original.
 SHORTENED = f"(SELECT path, original FROM notes WHERE path LIKE '{KNOWLEDGE}/%')"
 
@@ -46,9 +46,9 @@ class Heading(NamedTuple):
 
 
 def memory_of(columns: Sequence[Any]) -> Memory:
-    memory_id, kind, squad, path, line, day, title, body, retired = columns
+    memory_id, kind, squad, path, line, day, title, body, retired, by = columns
     date = dt.date.fromisoformat(day) if day else None
-    return Memory(memory_id, kind, squad, path, line, date, title, body, retired=retired)
+    return Memory(memory_id, kind, squad, path, line, date, title, body, retired=retired, by=by)
 
 
 def _rows(index: Index, query: str, *values: object) -> list[Any]:
@@ -99,8 +99,8 @@ def that_may_link(index: Index) -> list[Memory]:
 
 def files_under(index: Index, folder: str) -> list[tuple[Memory, str | None]]:
     """A folder's memories without their bodies, newest first, each with its stage if it is an active note."""
-    query = f"""SELECT id, kind, squad, e.path, line, e.date, e.title, '', retired, stage FROM entries e
-                LEFT JOIN notes ON notes.path = e.path AND e.path NOT LIKE '{ARCHIVE}/%'
+    query = f"""SELECT id, kind, squad, e.path, line, e.date, e.title, '', retired, author, stage
+                FROM entries e LEFT JOIN notes ON notes.path = e.path AND e.path NOT LIKE '{ARCHIVE}/%'
                 WHERE e.path > ?1 || '/' AND e.path < ?1 || '0' ORDER BY e.date DESC, e.path"""
     return [(memory_of(columns), stage) for *columns, stage in _rows(index, query, folder)]
 

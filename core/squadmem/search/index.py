@@ -24,7 +24,9 @@ FORMAT = 5
 _SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
-CREATE TABLE entries(n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, retired);
+CREATE TABLE entries(
+    n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, retired, author
+);
 CREATE INDEX entries_path ON entries(path);
 CREATE INDEX entries_squad ON entries(squad);
 CREATE TABLE successors(old TEXT PRIMARY KEY, new) WITHOUT ROWID;

@@ -144,7 +144,7 @@ class _Rows:
             entries.append(_entry_row(n, path, memory))
         for n, (title_tokens, body_tokens, _) in old.values():
             self._delete_text(n, title_tokens, body_tokens)
-        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
+        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
         self.db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
 
     def _delete_text(self, n: int, title: str, body: str) -> None:
@@ -233,6 +233,7 @@ def _entry_row(n: int, path: str, memory: Memory) -> tuple[object, ...]:
         memory.line,
         memory.title,
         memory.retired,
+        memory.by,
     )
 
 

@@ -11,6 +11,7 @@ from squadmem.markdown.dates import DATE_REMEDY
 from squadmem.markdown.document import decode
 from squadmem.markdown.note import Note
 from squadmem.model import LEDGER_KINDS, Memory, Problem, State
+from squadmem.text import clip
 from squadmem.workspace import tree
 from squadmem.workspace.layout import Role, classify, is_archived, time_of
 from squadmem.workspace.root import Workspace
@@ -55,7 +56,8 @@ def parse(path: str, role: Role, text: str, order: str | None) -> Reading:
         return Reading(text, [whole._replace(date=date, title=f"STATE of {role.squad}", body=body)], problems)
     read = note.parse(text, path, order)
     retired = read.retired if role.kind == "note" else ""
-    memory = whole._replace(date=read.date, title=read.title, body=read.body, retired=retired)
+    by = clip(read.header.get("by", ""), 80)
+    memory = whole._replace(date=read.date, title=read.title, body=read.body, retired=retired, by=by)
     return Reading(text, [memory], problems + read.problems, note=read)
 
 
@@ -100,6 +102,8 @@ def _ledger(whole: Memory, parsed: ledger.Ledger, problems: list[Problem]) -> Re
             entry.body,
             tuple(older.get(entry.slug, ())),
             entry.retired if entry.retired in _RETIREMENTS[whole.kind] else "",
+            entry.marks.by,
+            entry.marks.pinned,
         )
         for entry in (parsed.entries if parsed.newest_first else reversed(parsed.entries))
     ]

@@ -108,9 +108,9 @@ class Panes(Vertical):
             return
         if memory := self.selected:
             self.entry.show_markdown(self._warning(memory) + memory.markdown(), memory.id)
-            set_title(
-                self.entry, f"5 {memory.kind.capitalize()}", f"{memory.path.rpartition('/')[2]}:{memory.line}"
-            )
+            place = f"{memory.path.rpartition('/')[2]}:{memory.line}"
+            remarks = ("pinned" if memory.pinned else "", memory.by and f"by {memory.by}", place)
+            set_title(self.entry, f"5 {memory.kind.capitalize()}", " · ".join(filter(None, remarks)))
         else:
             set_title(self.entry, "5 Entry", "")
             self.entry.say("The entry that you select shows here.")

@@ -1,6 +1,5 @@
 """Markdown memory for coding agents. The names below are the public API; each loads on first use."""
 
-import importlib
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
@@ -37,6 +36,8 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> object:
+    import importlib
+
     if name not in _MODULES:
         raise AttributeError(f"module 'squadmem' has no attribute {name!r}")
     return getattr(importlib.import_module(f"squadmem.{_MODULES[name]}"), name)

@@ -1,6 +1,7 @@
 """The agents' programs, and what each of them really does."""
 
 import os
+import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -19,11 +20,24 @@ class Client(NamedTuple):
     in_a_shell: str  # A variable that it sets for the commands that it runs.
     measure: Callable[[str], int] = utf16_units
     hook_limit: int = 9_900  # In that measure. Past 10,000 the model gets a preview, or loses the middle.
+    manual: str = ""  # The file that it loads by itself, from its folder upwards.
+
+    def loaded_manuals(self, folder: str) -> list[str]:
+        """Their texts. Claude Code goes up to the root, and the others to the top of the repository."""
+        from squadmem.linking.checkout import checkout_at, read_small, upwards
+
+        checkout, texts = checkout_at(folder), []
+        for above in upwards(folder) if self.manual else ():
+            if not os.path.exists(os.path.join(above, "AGENTS.override.md")) or self.manual == "CLAUDE.md":
+                texts.append(read_small(os.path.join(above, self.manual)))
+            if self.manual != "CLAUDE.md" and (not checkout or above == checkout.top):
+                break
+        return texts
 
 
 CLIENTS = {
-    "claude": Client("Claude Code", "claude-code", "CLAUDE_CODE_SESSION_ID"),
-    "codex": Client("Codex", "codex", "CODEX_SESSION_ID", utf8_bytes),
+    "claude": Client("Claude Code", "claude-code", "CLAUDE_CODE_SESSION_ID", manual="CLAUDE.md"),
+    "codex": Client("Codex", "codex", "CODEX_SESSION_ID", utf8_bytes, manual="AGENTS.md"),
     "gemini": Client("Gemini CLI", "gemini", "GEMINI_CLI"),
     "cursor": Client("Cursor", "cursor", "CURSOR_AGENT"),
     "opencode": Client("opencode", "opencode", "OPENCODE"),
@@ -39,3 +53,12 @@ def called(in_mcp: str) -> str:
     """The name of the client that introduces itself so."""
     known = (client.name for client in CLIENTS.values() if client.in_mcp in in_mcp.lower())
     return next(known, f"{in_mcp} (MCP)".strip())
+
+
+def program() -> str:
+    """The whole path of the `squadmem` command that belongs to this installation."""
+    import shutil
+    import sysconfig
+
+    folders = (os.path.dirname(os.path.abspath(sys.argv[0])), sysconfig.get_path("scripts"))
+    return shutil.which("squadmem", path=os.pathsep.join(folders)) or shutil.which("squadmem") or "squadmem"

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from squadmem.text import fold
 
-NO_MCP = "The MCP server needs the mcp extra: install squadmem again as `squadmem[mcp]`."
-
 
 class SquadmemError(Exception):
     """A refusal or a failure that changed nothing."""
@@ -13,6 +11,10 @@ class SquadmemError(Exception):
 
 class UsageError(SquadmemError):
     """A request with an option that does not apply, or a value that could never be right."""
+
+
+class UnknownError(SquadmemError):
+    """Nothing has that name."""
 
 
 class NoWorkspaceError(SquadmemError):
@@ -69,4 +71,4 @@ def unknown(what: str, name: str, names: Sequence[str], remedy: str) -> Squadmem
 
     closest = process.extract(name[:200], names, scorer=fuzz.WRatio, processor=fold, limit=3)
     hint = f"Closest: {', '.join(match[0] for match in closest)}. " if closest else ""
-    return SquadmemError(f"No {what} is called {name[:200]!r}. {hint}{remedy}")
+    return UnknownError(f"No {what} is called {name[:200]!r}. {hint}{remedy}")

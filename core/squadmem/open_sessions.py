@@ -36,12 +36,8 @@ def _closed_at(reader: Reader, squad: Squad) -> float:
 
 
 def mark_open(reader: Reader, session: str, squad: Squad | None, today: dt.date) -> None:
-    """Note that a session runs, and the Squad it opened. With no id, the newest running one, if any."""
-    workspace = reader.workspace
-    running = (name for name in _files(workspace) if not local.load(workspace, name).get("ended"))
-    name = _file(session) if session else next(running, None)
-    if not name:
-        return
+    """Note that a session runs, and the Squad that it opened."""
+    workspace, name = reader.workspace, _file(session)
     opened = _opened(local.load(workspace, name))
     if squad:
         opened.pop(squad.name, None)

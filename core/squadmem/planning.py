@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Protocol
 from squadmem import codec, l1
 from squadmem.changes.changeset import ChangeSet, Planner
 from squadmem.ids import Ids
+from squadmem.linking import machine
+from squadmem.linking.checkout import checkout_at
 from squadmem.model import Who
 from squadmem.text import typed
 from squadmem.workspace.layout import kind_of, time_of
@@ -48,10 +50,19 @@ class Operation(Protocol):
 
 def plan(operation: Operation, planning: Planning) -> ChangeSet:
     title = operation.plan(planning)
+    if planning.who.is_an_agent and planning.changed() and _may_be_thrown_away(str(planning.workspace.root)):
+        planning.notices.append(
+            "This is in a git worktree, and is lost with it unless it is committed and merged. Tell the user."
+        )
     l1.refresh(planning, planning.ids, _times_to_refresh(planning))
     for place, text in codec.texts(operation):
         planning.typed[place] = f"{planning.typed.get(place, '')}\n{typed(text)}".strip()
     return planning.done(title)
+
+
+def _may_be_thrown_away(root: str) -> bool:
+    checkout = checkout_at(root)
+    return bool(checkout and checkout.is_a_worktree and root not in machine.load().workspaces)
 
 
 def _times_to_refresh(planning: Planning) -> list[str]:

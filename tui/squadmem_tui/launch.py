@@ -27,7 +27,7 @@ def _arguments() -> argparse.Namespace:
         "root",
         nargs="?",
         metavar="ROOT",
-        help="the workspace (default: SQUADMEM_ROOT, else the nearest one upwards)",
+        help="the workspace (default: SQUADMEM_ROOT, else the linked or the nearest one)",
     )
     where.add_argument("--demo", action="store_true", help="explore a throwaway workspace")
     parser.add_argument("--squad", metavar="NAME", help="start at this Squad")
@@ -50,7 +50,11 @@ def _start(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> tupl
             raise
         return None, None
     store.make_ready()
-    return store.root, store.browse.squad(name).name if name else store.squad_at(Path.cwd())
+    if name:
+        return store.root, store.browse.squad(name).name
+    with contextlib.suppress(SquadmemError):  # A link that leads nowhere can be mended in the app.
+        name = store.squad_at(Path.cwd())
+    return store.root, name
 
 
 def main() -> int:

@@ -3,8 +3,10 @@
 No tool deletes anything, applies decay or overrides the credential check.
 """
 
+import enum
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from squadmem.errors import SquadmemError
@@ -17,7 +19,9 @@ from squadmem.text import clip
 
 MOST_CHARACTERS = 40_000  # Well inside the 25,000 tokens at which Claude Code cuts a result.
 MOST_HITS = 30
-SquadName = Annotated[str, "A Squad's name or any unique tail of it, such as loja/frontend"]
+SquadName = Annotated[
+    str, "A Squad's name or any unique tail of it. By default the one last opened, else this folder's"
+]
 PlanName = Annotated[str, "It may be left out while only one plan is active"]
 
 
@@ -35,12 +39,14 @@ class ListSquads(NamedTuple):
 
 class OpenSquad(NamedTuple):
     """Get a Squad's brief: its manuals, state, latest decisions and gotchas. Call it before any work.
-    The name "stamper" gives the view across all Squads. It writes only the Time's generated overview."""
+    The name "stamper" gives the view across all Squads. The session then works on that Squad.
+    It writes only the Time's generated overview."""
 
-    squad: SquadName
+    squad: SquadName = ""
 
     def run(self, store: Store) -> str:
-        return store.sessions.open(self.squad, _budget(store), notices_inside=True).text
+        name = self.squad or store.sessions.squad_for([Path.cwd()]) or "stamper"
+        return store.sessions.open(name, _budget(store), notices_inside=True).text
 
 
 class Lookup(NamedTuple):
@@ -77,11 +83,11 @@ class CloseSession(NamedTuple):
     its section alone, and an empty list clears it. List items that this session has not
     been shown stay, and what leaves STATE goes to the journal. Sending it twice adds nothing twice."""
 
-    squad: SquadName
     close: Closing
+    squad: SquadName = ""
 
     def run(self, store: Store) -> str:
-        return store.apply(Close(self.squad, self.close)).summary()
+        return store.apply(Close(self.squad or _own_squad(store), self.close)).summary()
 
 
 class ResumePlan(NamedTuple):
@@ -103,10 +109,17 @@ class CheckpointPlan(NamedTuple):
         return store.apply(Checkpoint(self.plan, self.checkpoint)).summary()
 
 
+def _own_squad(store: Store) -> str:
+    if name := store.sessions.squad_for([Path.cwd()]):
+        return name
+    raise SquadmemError(
+        "This session has opened no Squad, so it needs `squad`. `list_squads` gives the names."
+    )
+
+
 def _add(what: Add, store: Store) -> str:
-    # A server's own folder says nothing about where its agent is working.
     if what.kind in LEDGER_KINDS and not what.squad:
-        raise SquadmemError(f"A {what.kind} needs `squad`. `list_squads` gives the names.")
+        what = what._replace(squad=_own_squad(store))
     return store.apply(what).summary()
 
 
@@ -114,19 +127,27 @@ def _budget(store: Store) -> int:
     return min(store.budget, MOST_CHARACTERS)
 
 
+class Effect(enum.Enum):
+    """On memory. Reading also counts an access."""
+
+    READS = enum.auto()
+    ADDS = enum.auto()
+    REPLACES = enum.auto()  # What it replaces is kept, in another file.
+
+
 class Tool(NamedTuple):
     request: type
     run: Callable[[Any, Store], str]
-    read_only: bool
+    effect: Effect
 
 
 TOOLS = {
-    "list_squads": Tool(ListSquads, ListSquads.run, read_only=True),
-    "open_squad": Tool(OpenSquad, OpenSquad.run, read_only=False),
-    "lookup": Tool(Lookup, Lookup.run, read_only=True),
-    "show": Tool(Show, Show.run, read_only=True),
-    "add": Tool(Add, _add, read_only=False),
-    "close_session": Tool(CloseSession, CloseSession.run, read_only=False),
-    "resume_plan": Tool(ResumePlan, ResumePlan.run, read_only=True),
-    "checkpoint_plan": Tool(CheckpointPlan, CheckpointPlan.run, read_only=False),
+    "list_squads": Tool(ListSquads, ListSquads.run, Effect.READS),
+    "open_squad": Tool(OpenSquad, OpenSquad.run, Effect.ADDS),
+    "lookup": Tool(Lookup, Lookup.run, Effect.READS),
+    "show": Tool(Show, Show.run, Effect.READS),
+    "add": Tool(Add, _add, Effect.ADDS),
+    "close_session": Tool(CloseSession, CloseSession.run, Effect.REPLACES),
+    "resume_plan": Tool(ResumePlan, ResumePlan.run, Effect.READS),
+    "checkpoint_plan": Tool(CheckpointPlan, CheckpointPlan.run, Effect.REPLACES),
 }

@@ -1,15 +1,20 @@
-"""Fitting a brief into its budget: the least valuable shrinks first, and the end says what is missing."""
+"""Fitting a brief into its budget: broad before deep, and the end says what is missing.
+
+It starts empty. Step by step, from the most valuable, a part comes in or takes a longer form, if that fits.
+"""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from squadmem.brief.parts import Part, Worth
+from squadmem.decay import shorten
 from squadmem.markdown import blocks
 
-_SHORTEST = 300
-# A part is dropped only after parts worth up to this much more have been shortened.
-_GRACE = 20
+Measure = Callable[[str], int]
+_SHORTEST = 300  # A document's start that is worth having.
+_FULL = 40  # With less room than this, no further step is tried.
 
 
 class Gap(NamedTuple):
@@ -31,15 +36,23 @@ class Contents(NamedTuple):
     def whole(self) -> str:
         return _join(self.title, self.parts, [part.text for part in self.parts]) + _listed(self.aged)
 
-    def within(self, budget: int) -> str:
+    def within(self, budget: int, measure: Measure = len) -> str:
         whole = self.whole()
-        return whole if len(whole) <= budget else _Fitting(self, len(whole), budget).fitted()
+        if measure(whole) <= budget:
+            return whole
+        fitting = _Fitting(self, len(whole), budget, measure)
+        kept_for_the_footer = 0
+        while True:  # The footer's length is known only afterwards.
+            body, footer = fitting.filled(budget - kept_for_the_footer)
+            if measure(body + footer) <= budget or kept_for_the_footer >= measure(footer):
+                return _at_most(body + footer, budget, measure)
+            kept_for_the_footer = measure(footer)
 
 
 class _Step(NamedTuple):
     worth: float
     position: int
-    drops: bool
+    text: Callable[[int], str]  # Given the room that there is for it.
 
 
 def _join(title: str, parts: list[Part], texts: list[str]) -> str:
@@ -62,72 +75,66 @@ def _listed(gaps: Mapping[Gap, int]) -> str:
     return "\n\n## Left out\n\n" + "\n".join(lines) + "\n" if lines else "\n"
 
 
+def _at_most(text: str, room: int, measure: Measure, cut: Callable[[str, int], str] = blocks.cut) -> str:
+    """`cut` counts characters, of which one may take several of the measure's units."""
+    characters = room
+    while (size := measure(kept := cut(text, max(0, characters)))) > max(0, room):
+        characters = min(len(kept) - 1, len(kept) * room // size)
+    return kept
+
+
 class _Fitting:
-    def __init__(self, contents: Contents, full_size: int, budget: int) -> None:
-        self.title, self.parts, self.budget = contents.title, contents.parts, budget
+    def __init__(self, contents: Contents, full_size: int, budget: int, measure: Measure) -> None:
+        self.contents, self.parts, self.budget, self.measure = contents, contents.parts, budget, measure
         self.command = f"`{contents.command} --budget {full_size}`"
-        self.texts = [part.text for part in self.parts]
-        self.gaps = Counter(contents.aged)
-        self.size = len(self._body())
-        self.shown = Counter(part.section for part in self.parts)
+        steps = (step for n, part in enumerate(self.parts) for step in self._steps(n, part))
+        self.steps = sorted(steps, key=lambda step: -step.worth)  # Of equals, the earlier one comes first.
 
-    def fitted(self) -> str:
-        for step in self._steps():
-            excess = self.size - self.budget
-            if excess < 0:
-                excess += len(self._footer())
-                if excess <= 0:
-                    break
-            whole = self.parts[step.position].text
-            room = max(_SHORTEST, len(whole) - excess - 400)
-            self._replace(step.position, "" if step.drops else blocks.cut(whole, room))
-        if len(self._body() + self._footer()) > self.budget:
-            self._share_the_rest()
-        footer = self._footer()[: self.budget]
-        return blocks.cut(self._body(), self.budget - len(footer)) + footer
+    def _steps(self, n: int, part: Part) -> Iterator[_Step]:
+        if part.forms:  # An entry, which is never cut.
+            yield from (_Step(form.worth, n, form.within) for form in part.forms)
+            yield _Step(part.worth, n, lambda _: part.text)
+        elif part.worth >= Worth.STATE_FIELD:  # So that one long field does not crowd out all else.
+            share = max(_SHORTEST, self.budget // 7)
+            yield _Step(part.worth, n, lambda room: self._start_of(part, min(room, share)))
+            yield _Step(Worth.REST_OF_A_FIELD, n, partial(self._start_of, part))
+        else:
+            yield _Step(part.worth, n, partial(self._start_of, part))
 
-    def _body(self) -> str:
-        return _join(self.title, self.parts, self.texts)
+    def _start_of(self, part: Part, room: int) -> str:
+        if self.measure(part.text) <= room:
+            return part.text
+        is_a_field = part.worth >= Worth.STATE_FIELD
+        if room < _SHORTEST and not is_a_field:
+            return ""
+        start = _at_most(part.text, room, self.measure, shorten.start_of)
+        return start or (_at_most(part.text, room, self.measure) if is_a_field else "")
 
-    def _steps(self) -> list[_Step]:
-        """Each part is first shortened and later dropped. Of equals, the later one gives way first."""
-        steps = []
-        for position, part in enumerate(self.parts):
-            if part.worth < Worth.ESSENTIAL:
-                steps += [_Step(part.worth, position, False), _Step(part.worth + _GRACE, position, True)]
-        steps.reverse()
-        return sorted(steps, key=lambda step: step.worth)
+    def filled(self, room: int) -> tuple[str, str]:
+        """The body that fits the room, and the footer that says what it lacks."""
+        measure, texts, sections = self.measure, [""] * len(self.parts), set[str]()
+        room -= measure(self.contents.title)
+        for _, n, text_for in self.steps:
+            if room < _FULL:
+                break
+            section, old = self.parts[n].section, texts[n]
+            heading = 0 if section in sections else measure(f"\n\n## {section}")
+            own_room = room + measure(old) if old else room - heading - len("\n\n")
+            new = text_for(own_room)
+            if measure(new) <= own_room and (len(new) > len(old) or new == self.parts[n].text):
+                texts[n], room = new, own_room - measure(new)
+                sections.add(section)
+        return _join(self.contents.title, self.parts, texts), self._footer(texts)
 
-    def _replace(self, position: int, text: str) -> None:
-        part, old = self.parts[position], self.texts[position]
-        if text == old:
-            return
-        shortened = Gap(part.section, part.command, "shortened")
-        self.gaps[shortened] += 1 if text else 0
-        if old != part.text:
-            self.gaps[shortened] -= 1
-        self.texts[position] = text
-        self.size -= len(old) - len(text)
-        self.gaps[Gap(part.section, part.command, "left out")] += 0 if text else 1
-        if not text:
-            self.shown[part.section] -= 1
-            self.size -= len("\n") if self.shown[part.section] else len(f"\n\n## {part.section}\n")
-
-    def _share_the_rest(self) -> None:
-        """Only the essentials are left, and even they are too long. The short ones keep all they need."""
-        essentials = [n for n, part in enumerate(self.parts) if part.worth >= Worth.ESSENTIAL]
-        essentials.sort(key=lambda n: len(self.texts[n]))
-        self.gaps.update(Gap(self.parts[n].section, self.parts[n].command, "shortened") for n in essentials)
-        room = self.budget - len(self._body() + self._footer()) + sum(len(self.texts[n]) for n in essentials)
-        for done, n in enumerate(essentials):
-            self.texts[n] = blocks.cut(self.texts[n], room // (len(essentials) - done))
-            room -= len(self.texts[n])
-
-    def _footer(self) -> str:
+    def _footer(self, texts: list[str]) -> str:
         """Item by item, if that takes little of the budget."""
-        listed = _listed(self.gaps)
-        if len(listed) <= self.budget // 5:
+        gaps = Counter(self.contents.aged)
+        for part, text in zip(self.parts, texts, strict=True):
+            if text != part.text:
+                gaps[Gap(part.section, part.command, "shortened" if text else "left out")] += 1
+        listed = _listed(gaps)
+        if len(listed) <= self.budget // 10:
             return f"{listed.rstrip()}\n- Everything that the budget cut: {self.command}\n"
-        sections = ", ".join(dict.fromkeys(gap.section for gap, count in self.gaps.items() if count))
+        sections = ", ".join(dict.fromkeys(gap.section for gap, count in gaps.items() if count))
         named = f" from {sections}" if len(sections) < self.budget // 8 else ""
         return f"\n\nText was left out{named}. All of it: {self.command}\n"

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Sequence
 
 from squadmem import l1
-from squadmem.brief.budget import Contents
+from squadmem.brief.budget import Contents, Measure
 from squadmem.brief.parts import Part, Worth
 from squadmem.errors import SquadmemError
 from squadmem.ids import Ids
@@ -18,13 +18,15 @@ SaveL1 = Callable[[list[str]], Sequence[str]]  # Writes these Times' L1, and giv
 class Opening:
     """The name `stamper` gives the brief across Squads."""
 
-    def __init__(self, ids: Ids, name: str | None, today: dt.date, save_l1: SaveL1) -> None:
+    def __init__(
+        self, ids: Ids, name: str | None, today: dt.date, save_l1: SaveL1, loaded: Sequence[str] = ()
+    ) -> None:
         self._ids, self.reader, self._save_l1 = ids, ids.reader, save_l1
         self._happened: list[str] = []
         self.squad = None if clean_name(name or "").lower() == "stamper" else ids.squad(name)
-        self._contents = self._of_squad(self.squad, today) if self.squad else self._of_stamper()
+        self._contents = self._of_squad(self.squad, today, loaded) if self.squad else self._of_stamper()
 
-    def brief(self, budget: int, notices_inside: bool = False) -> Brief:
+    def brief(self, budget: int, notices_inside: bool = False, measure: Measure = len) -> Brief:
         """An agent sees nothing but the text, so there the notices are part of it."""
         doubts = self._doubts()
         contents = self._contents
@@ -38,7 +40,9 @@ class Opening:
                 parts.append(Part("Notices", unsaid, Worth.DOUBT, "squadmem check"))
             contents = contents._replace(parts=[*parts, *contents.parts])
         name = self.squad.name if self.squad else None
-        return Brief(name, contents.within(budget), len(contents.whole()), (*self._happened, *doubts))
+        return Brief(
+            name, contents.within(budget, measure), len(contents.whole()), (*self._happened, *doubts)
+        )
 
     def _doubts(self) -> list[str]:
         problems = self.reader.problems()
@@ -49,13 +53,13 @@ class Opening:
             problems += [claim.problem() for claim in ours]
         return [str(problem) for problem in problems]
 
-    def _of_squad(self, squad: Squad, today: dt.date) -> Contents:
+    def _of_squad(self, squad: Squad, today: dt.date, loaded: Sequence[str]) -> Contents:
         from squadmem.brief.squad import Briefs
 
         current = l1.of(self._ids, self.reader.squads(squad.time))
         if not l1.is_current(self._ids, current):
             self._save([squad.time])
-        return Briefs(self._ids, today).of(squad, current)
+        return Briefs(self._ids, today).of(squad, current, loaded)
 
     def _of_stamper(self) -> Contents:
         from squadmem.brief.stamper import stamper_brief

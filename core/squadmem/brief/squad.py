@@ -4,11 +4,12 @@ import datetime as dt
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from squadmem import open_sessions, recent, usage
 from squadmem.brief.budget import Contents, Gap
-from squadmem.brief.parts import Part, Worth, document, l1_part, plan_parts
+from squadmem.brief.parts import Form, Part, Worth, document, l1_part, plan_parts
 from squadmem.decay import curve, shorten
 from squadmem.ids import Ids
 from squadmem.l1 import L1
@@ -18,16 +19,17 @@ from squadmem.markdown.ledger import STRAY
 from squadmem.markdown.note import Gist
 from squadmem.model import Memory, State
 from squadmem.plans.suite import owner_of, suites
-from squadmem.text import one_line, quoted
+from squadmem.text import clip, one_line, quoted
 from squadmem.workspace.settings import Preset
 from squadmem.workspace.tree import Squad
 
 LATEST_DECISIONS, LATEST_JOURNAL = 10, 3
+_NEWEST_GOTCHAS, _SHORT_POINT = 15, 600
 _STATE_WORTH = {
     "status": Worth.ESSENTIAL,
     "next": Worth.ESSENTIAL,
     "problems": Worth.OPEN_PROBLEMS,
-    "in_progress": Worth.IN_PROGRESS,
+    "in_progress": Worth.STATE_FIELD,
 }
 
 
@@ -45,18 +47,22 @@ class Briefs:
         active = [suite for suite in suites(self.reader.workspace) if suite.active]
         self._plans = [(suite, owner) for suite in active if (owner := owner_of(suite, ids))]
 
-    def of(self, squad: Squad, l1: L1) -> Contents:
+    def of(self, squad: Squad, l1: L1, loaded: Iterable[str] = ()) -> Contents:
+        """`loaded` are the texts of the manuals that the agent's client has given it already."""
         lineage = [member.squad for member in l1.members if member.squad.holds(squad.name)]
         decisions = self.reader.entries([squad], "decision")
         log = f"squadmem log {quoted(squad.name)} --kind "
-        earlier, aged = self._earlier_decisions(decisions[LATEST_DECISIONS:], log + "decision")
+        latest, rest = decisions[:LATEST_DECISIONS], decisions[LATEST_DECISIONS:]
+        pinned = self.ids.in_force(one for one in rest if one.pinned)
+        earlier, aged = self._earlier_decisions([one for one in rest if one not in pinned], log + "decision")
         parts = [
             *self._warnings(squad),
-            *self._foundation(lineage),
+            *self._foundation(lineage, loaded),
             l1_part(l1.time, l1.sections(), Worth.L1),
             *self._state(squad, decisions),
             *plan_parts(suite for suite, owner in self._plans if squad.holds(owner.name)),
-            *self._latest_decisions(decisions[:LATEST_DECISIONS], log + "decision"),
+            *self._decisions("Pinned decisions", pinned, log + "decision"),
+            *self._decisions("Latest decisions", latest, log + "decision"),
             *earlier,
             *self._journal(squad, log + "journal"),
             *self._gotchas(lineage),
@@ -73,14 +79,14 @@ class Briefs:
         for problem in self.reader.problems(path for path in squad.files if not self.reader.text(path)):
             yield Part("Unreadable", f"- {problem}", Worth.NOTICE, "squadmem check")
 
-    def _foundation(self, lineage: list[Squad]) -> Iterator[Part]:
-        seen = set()  # CLAUDE.md is often a link to AGENTS.md.
+    def _foundation(self, lineage: list[Squad], loaded: Iterable[str]) -> Iterator[Part]:
+        seen = set(map(one_line, loaded))  # Also, CLAUDE.md is often a link to AGENTS.md.
         for owner in lineage:
             worth = Worth.OWN_MANUAL if owner is lineage[-1] else Worth.INHERITED_MANUAL
             manuals_first = sorted(owner.paths("foundation"), key=lambda path: path.count("/"))
             for memory in self.reader.memories(manuals_first):
-                if memory.body not in seen:
-                    seen.add(memory.body)
+                if (text := one_line(self.reader.text(memory.path))) not in seen:
+                    seen.add(text)
                     yield document(memory.path, memory.body, memory.path, worth)
 
     def _state(self, squad: Squad, decisions: list[Memory]) -> Iterator[Part]:
@@ -95,21 +101,34 @@ class Briefs:
                 worth = _STATE_WORTH.get(section.field, Worth.OTHER_STATE_SECTION)
                 yield document(title, text[section.start : section.end], path, worth)
 
-    def _part(self, section: str, entry: Memory, worth: float, command: str, older_by: float = 0) -> Part:
-        text, warning = _in_full(entry), entry.retired and f"No longer in force: {entry.retired}"
+    def _part(
+        self, section: str, entry: Memory, worth: float, command: str, title: float, point: float
+    ) -> Part:
+        """`title` and `point` are what the entry is worth by its title alone, and as a one-liner."""
+        warning = entry.retired and f"No longer in force: {entry.retired}"
         if newer := self.ids.successor(entry):
             elsewhere = "" if newer.squad == entry.squad else f", in {newer.squad}"
             warning = f"Superseded by: {newer.headline()}{elsewhere}"
         if warning:
-            # Under the heading, so that no cut takes the warning and leaves the entry.
-            heading, _, body = text.partition("\n")
-            text = f"{heading}\n\n({warning})\n{body}".rstrip()
-            worth = Worth.SUPERSEDED
-        return Part(section, text, worth - older_by, command)
+            worth = point = Worth.SUPERSEDED
+        elif entry.pinned:
+            worth, title, point = Worth.PINNED, Worth.DECISION_TITLE, Worth.PINNED_POINT
 
-    def _latest_decisions(self, decisions: list[Memory], command: str) -> Iterator[Part]:
+        def form(shortened: Callable[[str, Gist], str]) -> Callable[[], str]:
+            return cache(lambda: _shown(entry, shortened(entry.body, Gist(entry.title)), warning))
+
+        oneliner = form(shorten.oneliner)
+        forms = [
+            Form(title, form(shorten.title_only)),
+            Form(point, oneliner, _SHORT_POINT),
+            Form(min(point, Worth.LONG_POINT), oneliner),
+        ]
+        return Part(section, _shown(entry, entry.body, warning), worth, command, forms)
+
+    def _decisions(self, section: str, decisions: list[Memory], command: str) -> Iterator[Part]:
         for newer, decision in enumerate(decisions):
-            yield self._part("Latest decisions", decision, Worth.LATEST_DECISION, command, 3 * newer)
+            worth = Worth.LATEST_DECISION - 3 * newer
+            yield self._part(section, decision, worth, command, Worth.DECISION_TITLE, Worth.SHORT_POINT)
 
     def _earlier_decisions(self, decisions: list[Memory], command: str) -> tuple[list[Part], Counter[Gap]]:
         """Each at its stage of decay, and how many are past being shown."""
@@ -142,15 +161,19 @@ class Briefs:
             entry._replace(body=own) for entry in entries if (own := own_part(entry.body)) or not entry.body
         )
         for newer, entry in enumerate(itertools.islice(told, LATEST_JOURNAL)):
-            yield self._part("Journal", entry, Worth.JOURNAL, command, 10 * newer)
+            worth = Worth.JOURNAL - 10 * newer
+            yield Part("Journal", _in_full(entry), worth, command)
 
     def _gotchas(self, lineage: list[Squad]) -> Iterator[Part]:
         for owner in reversed(lineage):
             own = owner is lineage[-1]
             command = f"squadmem log {quoted(owner.name)} --kind gotcha"
             worth = Worth.OWN_GOTCHA if own else Worth.INHERITED_GOTCHA
-            for gotcha in self.reader.entries([owner], "gotcha"):
-                yield self._part(f"Gotchas of {owner.name}", gotcha, worth, command)
+            for newer, gotcha in enumerate(self.reader.entries([owner], "gotcha")):
+                title = Worth.GOTCHA_TITLE if own else Worth.GOTCHA_TITLE - 1
+                if own and newer < _NEWEST_GOTCHAS:
+                    title = Worth.NEWEST_GOTCHA_TITLE
+                yield self._part(f"Gotchas of {owner.name}", gotcha, worth, command, title, Worth.JOURNAL)
             for problem in self.reader.problems(owner.files if own else owner.paths("gotcha")):
                 if problem.cause == STRAY and (stray := self.reader.file(problem.path).preamble):
                     yield document(stray.path, stray.body, stray.path, Worth.TEXT_IN_NO_ENTRY)
@@ -169,6 +192,16 @@ def state_in(brief: str, name: str) -> State:
 
 def _in_full(entry: Memory) -> str:
     return entry._replace(body=blocks.demote(entry.body, 4)).markdown(3)
+
+
+def _shown(entry: Memory, body: str, warning: str) -> str:
+    """The entry with this much of its body. One that is shortened ends with a mark."""
+    title = entry.title if body == entry.body else clip(entry.title, 200)
+    heading, _, text = _in_full(entry._replace(title=title, body=body)).partition("\n")
+    shown = f"{heading}\n\n({warning})\n{text}".rstrip() if warning else f"{heading}\n{text}".rstrip()
+    if body == entry.body:
+        return shown
+    return shown + ("\n[…]" if shown.endswith(("```", "~~~", "|")) else " […]")
 
 
 def at_stage(decision: Memory, stage: str) -> str:

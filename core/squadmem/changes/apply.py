@@ -30,14 +30,14 @@ class Applied(NamedTuple):
     change: ChangeSet
     number: int | None  # Its place in the history, if it is listed there.
 
-    def summary(self) -> str:
+    def summary(self, most: int = 8) -> str:
         """What was written, in a few lines."""
         edits = self.change.edits
         if not edits:
             return "\n".join(["Nothing to change: it is already so.", *self.change.notices])
-        files = [f"  {'removed' if edit.after is None else 'wrote'} {edit.path}" for edit in edits[:8]]
-        if len(edits) > 8:
-            files.append(f"  and {len(edits) - 8:,} more")
+        files = [f"  {'removed' if edit.after is None else 'wrote'} {edit.path}" for edit in edits[:most]]
+        if len(edits) > most:
+            files.append(f"  and {len(edits) - most:,} more")
         return "\n".join([self.change.title, *files, *self.change.notices])
 
 
@@ -118,6 +118,16 @@ def _record_and_write(
     with contextlib.suppress(OSError):
         history.prune(workspace)
     return number
+
+
+def write_unrecorded(workspace: Workspace, edits: Sequence[Edit]) -> None:
+    """For files that no history keeps. Each is replaced whole, and none before all of them are staged."""
+    try:
+        _write(workspace, edits, "new")
+    finally:
+        for edit in edits:
+            with contextlib.suppress(OSError):
+                os.unlink(_staged(workspace.locate(edit.path), "new"))
 
 
 def _staged(real: str, way: str) -> str:

@@ -24,6 +24,8 @@ COMMANDS = {
         "bring in ADRs, a memory bank or notes",
         "import ~/code/shop --squad web --dry-run",
     ),
+    "link": ("links", "link this code repository to a Squad", "link shop/web --root ~/memory"),
+    "unlink": ("links", "take this folder's link away", "unlink --dry-run"),
     "tree": ("workspace", "list the Times and Squads", "tree --json"),
     "open": ("sessions", "print a Squad's brief", "open frontend --budget 8000"),
     "close": (
@@ -57,13 +59,13 @@ COMMANDS = {
     "nightly": ("sync", "the unattended run", "nightly --decay"),
     "schedule": ("sync", "print or install the cron lines", "schedule --install"),
     "merge-driver": ("sync", "what git calls to merge by meaning", "merge-driver BASE OURS THEIRS PATH"),
-    "agents": ("agents", "wire the workspace for coding agents", "agents install claude cursor"),
-    "hook": ("agents", "what an agent calls as its session starts or ends", "hook session-start"),
+    "agents": ("agents", "wire coding agents, or check their wiring", "agents install --user"),
+    "hook": ("agents", "what an agent calls during its session", "hook session-start"),
     "mcp": ("agents", "serve memory over MCP, on stdio", "mcp"),
     "completion": ("agents", "print a shell's completion script", "completion zsh"),
 }
 ALIASES = {"abrir-squad": "open", "fechar-squad": "close"}
-_ROOT_HELP = "the workspace (default: SQUADMEM_ROOT, else the nearest one upwards)"
+_ROOT_HELP = "the workspace (default: SQUADMEM_ROOT, else the linked or the nearest one)"
 _EXAMPLES = """examples:
   squadmem init --demo          try it on a small company's memory
   squadmem open frontend        what an agent needs in order to continue

@@ -13,7 +13,7 @@ from squadmem.model import MAX_FILE, Who, agent_session
 from squadmem.store import Store
 
 if TYPE_CHECKING:
-    from squadmem.store.changes import Operation
+    from squadmem.store.changes import ChangeSet, Operation
 
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
@@ -106,14 +106,17 @@ def json_input(source: str | None, flags: dict[str, object]) -> object:
     return loaded | given
 
 
+def show_dry_run(change: "ChangeSet") -> None:
+    if change.edits:
+        out_diff(change.diff())
+    say(*change.notices, "Dry run: nothing was written." if change.edits else "Nothing to change.")
+
+
 def carry_out(operation: "Operation", arguments: Arguments, store: Store | None = None) -> None:
     """Apply it and say what changed, or with --dry-run print its diff."""
     store, allow_secrets = store or store_of(arguments), getattr(arguments, "allow_secrets", False)
     if arguments.dry_run:
-        change = store.preview(operation, allow_secrets)
-        if change.edits:
-            out_diff(change.diff())
-        say(*change.notices, "Dry run: nothing was written." if change.edits else "Nothing to change.")
+        show_dry_run(store.preview(operation, allow_secrets))
         return
     applied = store.apply(operation, allow_secrets)
     say(applied.summary())

@@ -40,8 +40,7 @@ def init_command(parser: Parser) -> Run:
             return
         if arguments.demo:
             store.apply(MakeDemo())
-        store.apply(MakeWorkspace())
-        say(f"The workspace is ready in {store.root}.", *store.git.init())
+        say(f"The workspace is ready in {store.root}.", *store.make_workspace())
         if store.browse.tree().squads:
             say("Open it with `squadmem-tui`.")
         else:

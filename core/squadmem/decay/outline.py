@@ -116,6 +116,18 @@ def _continues(before: str, block: str) -> bool:
     return bool(_ATTACHED.match(block)) and not is_field
 
 
+def passage_ends(text: str, limit: int) -> Iterator[int]:
+    """Where the text may stop, up to `limit`: after a paragraph or an item that nothing later qualifies."""
+    fenced = blocks.fences(text)[0]
+    for gap in re.compile(r"\n\s*\n(?=\S)|\n(?=[-*+] |\d+\. |#)").finditer(text, 0, max(0, limit) + 4):
+        end = gap.start()
+        last_line, following = text[text.rfind("\n", 0, end) + 1 : end], text[gap.end() : gap.end() + 200]
+        leads_on = last_line.startswith("#") or _LEADS_ON.search(last_line[-30:])
+        qualified = _FOLLOWS_ON.match(following) or _role((), following) is Role.CORRECTION
+        if end <= limit and not (leads_on or qualified or any(a < end < b - 1 for a, b in fenced)):
+            yield end
+
+
 def _role(headings: tuple[str, ...], text: str) -> Role:
     named = [role for name in (*headings, _label(text)) if (role := _role_named(name))]
     folded = fold(text)

@@ -9,12 +9,13 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
-from squadmem.decay.outline import Outline, Passage, Role, outline
+from squadmem.decay.outline import Outline, Passage, Role, outline, passage_ends
 from squadmem.markdown import blocks
 from squadmem.markdown.note import Gist
 from squadmem.text import fold, one_line
 
 _BRIEF = 600  # Characters that are kept whole sooner than picked from.
+_MORE = "\n[…]"
 _FEWEST_SECTIONS, _MOST_SECTIONS = 4, 8
 _WORTH_IT = 0.9  # Of the longer form, that a shorter one may fill.
 _IN_FORCE = r"[\W\d]*(?:status\W+)?(?:accepted|approved|active|adopted|aceit[ao]|aprovad[ao]|ativ[ao])[\W\d]*"
@@ -60,6 +61,19 @@ def oneliner(body: str, gist: Gist) -> str:
     else:
         short = _with_no_stated_point(note, gist)
     return longer if short is None else _shorter(short, longer)
+
+
+def title_only(body: str, gist: Gist) -> str:
+    """What must go with a title that stands alone: a status, a correction or a warning."""
+    return _shorter(_render(outline(body), gist, {}), body)
+
+
+def start_of(text: str, limit: int) -> str:
+    """As many whole passages, or items of a list, as fit. It says that there is more."""
+    if len(text) <= limit:
+        return text
+    end = max(passage_ends(text, limit - len(_MORE)), default=0)
+    return text[:end] + _MORE if end else ""
 
 
 def _with_no_stated_point(note: Outline, gist: Gist) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from squadmem.errors import UnreadableError
 from squadmem.ids import Ids
 from squadmem.ids.links import Link, Named, WikiNames, linked_file, links_in
+from squadmem.linking import links
 from squadmem.markdown import blocks
 from squadmem.model import Memory, Problem
 from squadmem.plans.suite import owner_of, suites
@@ -41,7 +42,17 @@ def problems(index: Index, ids: Ids, notes: dict[str, catalogue.NoteRow]) -> lis
         *(claim.problem() for claim in ids.supersessions().lost),
         *_plans_without_their_squad(ids),
         *_broken_links(index, ids),
+        *_repositories_without_their_squad(ids),
     ]
+
+
+def _repositories_without_their_squad(ids: Ids) -> Iterator[Problem]:
+    remedy = "Delete this file, and run `squadmem link SQUAD` in the repository."
+    for path, link in links.stored(str(ids.reader.workspace.root)).items():
+        if not link:
+            yield Problem(path, 1, "it cannot be read as a link", remedy)
+        elif not ids.former_squad(link.squad, link.fingerprints):
+            yield Problem(path, 1, f"{link.label} is linked to {link.squad}, which is gone", remedy)
 
 
 def _folders_not_read(workspace: Workspace) -> Iterator[Problem]:

@@ -5,10 +5,11 @@ reference is followed each time, from the files alone, so that every clone comes
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError, unknown
-from squadmem.ids import entries, files, names
+from squadmem.ids import entries, files, names, places
 from squadmem.ids.entries import split_id
 from squadmem.ids.ledgers import Claim, Ledgers
 from squadmem.model import LEDGER_KINDS, Memory, Reference
@@ -44,7 +45,11 @@ class Ids:
 
     def squad(self, name: str | None) -> Squad:
         """A Squad by its whole name, else by a unique tail. With no name, the current folder's."""
-        return names.find_squad(self.reader, name)
+        if name and name != ".":
+            return names.find_squad(self.reader, name)
+        if squad := places.squad_at(self.reader.workspace, Path.cwd(), self.former_squad):
+            return squad
+        raise SquadmemError("This folder is in no Squad. Name one; `squadmem tree` lists them.")
 
     def file(self, name: str, among: Collection[str] | None = None) -> str | None:
         """A file by its path, a unique end of it, or a path that it had before it moved."""

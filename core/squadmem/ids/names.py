@@ -3,15 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
-from squadmem.errors import SquadmemError, ambiguous, unknown
+from squadmem.errors import ambiguous, unknown
 from squadmem.ids.ledgers import Ledgers
 from squadmem.model import LEDGER_KINDS
 from squadmem.text import fold
 from squadmem.workspace.layout import classify
 from squadmem.workspace.reader import Reader
-from squadmem.workspace.tree import Squad, squad_at
+from squadmem.workspace.tree import Squad
 
 # The name in a file's title, as in "# Squad shop/web" or "# STATE — web (updated today)".
 _TITLED = r"(?mi)^# +(?:\w+ [—–-] +)?(?:(?:Squad|Time) +)?(.+?) *(?:\(.*|[—–] .*)?$"
@@ -36,11 +35,7 @@ def _called(reader: Reader, name: str) -> list[Squad]:
     )
 
 
-def find_squad(reader: Reader, name: str | None) -> Squad:
-    if not name or name == ".":
-        if squad := squad_at(reader.workspace, Path.cwd()):
-            return squad
-        raise SquadmemError("This folder is in no Squad. Name one; `squadmem tree` lists them.")
+def find_squad(reader: Reader, name: str) -> Squad:
     name = clean_name(name)
     found = _called(reader, name)
     if len(found) > 1:

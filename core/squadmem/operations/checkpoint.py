@@ -188,7 +188,7 @@ def _contract_after(suite: Suite, finished: Phase) -> dict[str, str]:
 
 
 def _record_checksums(planning: Planning, suite: Suite, items: tuple[str, ...]) -> None:
-    files = critical.read(planning.workspace, suite, [critical.name_of(item) for item in items])
+    files = critical.read_with_code(planning.workspace, suite, [critical.name_of(item) for item in items])
     # A file that this very checkpoint rewrites would seem changed at once.
     files = [file for file in files if not any(path.endswith(file.name) for path in planning.changed())]
     sums = {file.name: file.checksum for file in files if not file.withheld}

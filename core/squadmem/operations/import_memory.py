@@ -9,9 +9,9 @@ from squadmem.ids.names import clean_name
 from squadmem.importing import banks, entries, files, sources
 from squadmem.importing.intake import Intake
 from squadmem.importing.sources import Kind
-from squadmem.operations.new_squad import NewSquad
+from squadmem.operations.new_squad import found_or_made
 from squadmem.planning import Planning
-from squadmem.text import fold, slug
+from squadmem.text import slug
 from squadmem.workspace.tree import Squad
 
 
@@ -46,14 +46,4 @@ class ImportMemory(NamedTuple):
         if "/" not in name:
             with contextlib.nullcontext() if name else contextlib.suppress(SquadmemError):
                 return planning.ids.squad(name)
-        name = name or f"imported/{slug(project, 60) or 'project'}"
-        tails = (
-            squad for squad in planning.reader.squads() if f"/{fold(squad.name)}".endswith(f"/{fold(name)}")
-        )
-        if any(tails):
-            return planning.ids.squad(name)
-        NewSquad(name).plan(planning)
-        members = planning.reader.squads(
-            next(path for path in planning.changed() if path.startswith("times/")).split("/")[1]
-        )
-        return next(squad for squad in members if fold(squad.name) == fold(name))
+        return found_or_made(planning, name or f"imported/{slug(project, 60) or 'project'}")

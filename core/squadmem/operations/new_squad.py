@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from squadmem.errors import SquadmemError
+from squadmem.errors import SquadmemError, UnknownError
 from squadmem.ids.names import clean_name
 from squadmem.planning import Planning
 from squadmem.text import fold, typed
@@ -33,6 +33,18 @@ class NewSquad(NamedTuple):
         if name != time:
             planning.write(f"times/{name}/memory/STATE.md", f"# STATE — {name}\n")
         return f"New {what} {name}"
+
+
+def found_or_made(planning: Planning, name: str) -> Squad:
+    """The Squad of this name, or a new one if the name is a whole TIME/SQUAD."""
+    try:
+        return planning.ids.squad(name)
+    except UnknownError:
+        if "/" not in clean_name(name):
+            raise
+    NewSquad(name).plan(planning)
+    name = _as_on_disk(planning.workspace, _checked_parts(name))
+    return next(squad for squad in planning.reader.squads(name.partition("/")[0]) if squad.name == name)
 
 
 def _checked_parts(name: str) -> list[str]:

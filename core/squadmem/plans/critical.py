@@ -1,12 +1,14 @@
 """A contract's critical files: which may be printed, and whether they changed since the checkpoint."""
 
 import os
+import posixpath
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from squadmem.changes import secrets
 from squadmem.errors import UnreadableError
+from squadmem.plans.code import code_folders
 from squadmem.plans.suite import Suite
 from squadmem.text import checksum
 from squadmem.workspace import git
@@ -35,7 +37,27 @@ def name_of(item: str) -> str:
 
 def read(workspace: Workspace, suite: Suite, names: Sequence[str]) -> list[File]:
     """Files by their path from the root, or else from the suite. Links count as the file they lead to."""
-    places = {name: _locate(workspace, suite, name) for name in names}
+    return _read_all(workspace, suite, {name: _locate(workspace, suite, name) for name in names})
+
+
+def read_with_code(workspace: Workspace, suite: Suite, names: Sequence[str]) -> list[File]:
+    """Each from the first linked repository that has it, or else from the workspace."""
+    found: dict[str, File] = {}
+    for repository, folder in code_folders(workspace, suite) if names else ():
+        paths = {name: posixpath.join(folder, name.replace("\\", "/")) for name in names if name not in found}
+        there = {
+            name: repository.relative(repository.locate(path))
+            for name, path in paths.items()
+            if repository.exists(path) and not workspace.exists(f"{suite.folder}/{name}")
+        }
+        found |= {file.name: file for file in _read_all(repository, suite, there)}
+    found |= {
+        file.name: file for file in read(workspace, suite, [name for name in names if name not in found])
+    }
+    return [found[name] for name in dict.fromkeys(names)]
+
+
+def _read_all(workspace: Workspace, suite: Suite, places: dict[str, str | None]) -> list[File]:
     beyond = [path for path in places.values() if path and not path.startswith(suite.folder + "/")]
     try:
         ignored = git.ignored(workspace.root, filter(workspace.exists, beyond))

@@ -53,7 +53,7 @@ def _contract_faults(suite: Suite) -> list[str]:
 
 def _critical_files(workspace: Workspace, suite: Suite) -> list[critical.File]:
     names = [critical.name_of(item) for item in suite.progress.lists["critical_files"]]
-    return critical.read(workspace, suite, names)
+    return critical.read_with_code(workspace, suite, names)
 
 
 def _file_faults(workspace: Workspace, suite: Suite, files: list[critical.File]) -> list[str]:

@@ -1,8 +1,8 @@
 """The one door. The app, the command line, hooks and MCP read and write memory through a `Store`.
 
 A command pays only for what it runs, so each method imports what it needs, and the larger groups of
-reads are attributes that load on first use: `sessions`, `browse`, `plans`, `decay`, `changes`, `git`
-and `health`. Each of their modules also exports the records that it gives.
+reads are attributes that load on first use: `sessions`, `hooks`, `links`, `browse`, `plans`, `decay`,
+`changes`, `git` and `health`. Each of their modules also exports the records that it gives.
 """
 
 import contextlib
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from squadmem.errors import SquadmemError, UsageError
+from squadmem.linking.whereabouts import ANY_SIGNS, Signs
 from squadmem.model import Brief, Memory, OnProgress, Results, Shown, Who
 from squadmem.workspace.pulls import may_have_pulled
 from squadmem.workspace.root import LOCAL, Workspace, find_workspace
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
     from squadmem.store.decay import Decay
     from squadmem.store.git import Git
     from squadmem.store.health import Reports
+    from squadmem.store.hooks import Hooks
+    from squadmem.store.links import Links
     from squadmem.store.plans import Plans
     from squadmem.store.sessions import Sessions
 
@@ -51,10 +54,10 @@ class Store:
 
     @classmethod
     def find(
-        cls, root: str | None, who: Who, start: Path | None = None, progress: OnProgress | None = None
+        cls, root: str | None, who: Who, signs: Signs = ANY_SIGNS, progress: OnProgress | None = None
     ) -> Self:
-        """The workspace at `root`, else at SQUADMEM_ROOT, else the nearest one from `start` upwards."""
-        return cls(find_workspace(root, start), who, progress=progress)
+        """The workspace at `root`, else at SQUADMEM_ROOT, else this folder's."""
+        return cls(find_workspace(root, None, signs, who.is_an_agent), who, progress=progress)
 
     @classmethod
     def at(cls, folder: str | os.PathLike[str], who: Who) -> Self:
@@ -94,6 +97,15 @@ class Store:
 
         self._after_a_pull()
         return commit(self._workspace, lambda: self._plan(operation), self.who, allow_secrets, self.progress)
+
+    def make_workspace(self) -> list[str]:
+        """With its settings, in git, and known to the user's agents. Gives what the user should know."""
+        from squadmem.operations.make_workspace import MakeWorkspace
+
+        self.apply(MakeWorkspace())
+        with contextlib.suppress(SquadmemError, OSError):  # With no home to write to, it works all the same.
+            self.links.adopt()
+        return self.git.init()
 
     def _plan(self, operation: "Operation") -> "ChangeSet":
         from squadmem.planning import Planning, plan
@@ -168,9 +180,9 @@ class Store:
 
     def squad_at(self, folder: Path) -> str | None:
         """The name of the Squad that a folder on disk belongs to."""
-        from squadmem.workspace.tree import squad_at
+        from squadmem.ids.places import squad_at
 
-        squad = squad_at(self._workspace, folder)
+        squad = squad_at(self._workspace, folder, lambda name, known: self.ids().former_squad(name, known))
         return squad.name if squad else None
 
     @property
@@ -178,6 +190,18 @@ class Store:
         from squadmem.store.sessions import Sessions
 
         return Sessions(self)
+
+    @property
+    def hooks(self) -> "Hooks":
+        from squadmem.store.hooks import Hooks
+
+        return Hooks(self)
+
+    @property
+    def links(self) -> "Links":
+        from squadmem.store.links import Links
+
+        return Links(self)
 
     @property
     def browse(self) -> "Browse":

@@ -1,11 +1,12 @@
 """Agents' sessions: what each one is given as it starts or opens a Squad, and its end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from squadmem import l1, open_sessions
 from squadmem.errors import SquadmemError
+from squadmem.linking.checkout import checkout_at
 from squadmem.markdown import state
 from squadmem.model import Brief, Memory
 from squadmem.seen import Seen, texts_of
@@ -19,21 +20,21 @@ if TYPE_CHECKING:
 
 class Sessions:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._session = store, store.who.session or store.who.connection
 
     def open(
         self,
         name: str | None,
         budget: int | None = None,
         notices_inside: bool = False,
-        fits: Callable[[str], bool] | None = None,
+        measure: Callable[[str], int] = len,
+        loaded: Sequence[str] = (),
     ) -> Brief:
-        """The brief, noting that the session has it. `fits` is for a client that counts in other units."""
-        budget, opening = self.checked_budget(budget), self.opening(name)
-        brief = opening.brief(budget, notices_inside)
-        if fits and not fits(brief.text):
-            brief = opening.brief(budget // 2, notices_inside)
-        open_sessions.mark_open(opening.reader, self._store.who.session, opening.squad, self._store.today)
+        """The brief, noting that the session has it. `loaded` are manuals that its client gave it already."""
+        budget, opening = self.checked_budget(budget), self.opening(name, loaded)
+        brief = opening.brief(budget, notices_inside, measure)
+        if self._session:
+            open_sessions.mark_open(opening.reader, self._session, opening.squad, self._store.today)
         self._note_as_seen(brief)
         return brief
 
@@ -54,12 +55,24 @@ class Sessions:
         if seen.file and memory.squad:
             seen.record({memory.squad: texts_of(state.parse(memory.body))})
 
-    def starting_point(self, folder: Path) -> str:
-        """The folder's Squad, else the one that this session last opened, else Stamper."""
-        if here := self._store.squad_at(folder):
-            return here
-        last = open_sessions.last_opened(self._store.ids(), self._store.who.session)
-        return last.name if last else "stamper"
+    def squad_for(self, folders: Iterable[Path], is_new: bool = False) -> str | None:
+        """The Squad that the session last opened, wherever it has gone since. A new one's is its folder's."""
+        last = open_sessions.last_opened(self._store.ids(), self._session) if self._session else None
+        if last and not is_new:
+            return last.name
+        return next(filter(None, map(self._store.squad_at, folders)), last.name if last else None)
+
+    def about_a_worktree(self, folder: Path) -> list[str]:
+        """For an agent in a worktree that holds a copy of the memory."""
+        checkout, root = checkout_at(str(folder)), self._store.root
+        if not (checkout and checkout.is_a_worktree and root.is_relative_to(checkout.main)):
+            return []
+        if root.is_relative_to(checkout.top):
+            return []  # Each write says so.
+        return [
+            f"This folder is a git worktree, whose copy of the memory may be thrown away. squadmem reads and "
+            f"records in {root}, so record through it, and do not edit the copy."
+        ]
 
     def has_ended(self, session: str) -> bool:
         return open_sessions.has_ended(self._store.workspace(), session)
@@ -67,13 +80,14 @@ class Sessions:
     def end(self) -> None:
         workspace = self._store.workspace()
         open_sessions.mark_ended(workspace, self._store.who.session)
+        self._store.hooks.release_briefing()
         if workspace.settings.decay_on_session_end and self._store.decay.is_due():
             _detached([*SELF, "decay", "--apply", "--if-due", "--root", str(workspace.root)])
 
-    def opening(self, name: str | None) -> "Opening":
+    def opening(self, name: str | None, loaded: Sequence[str] = ()) -> "Opening":
         from squadmem.brief.opening import Opening
 
-        return Opening(self._store.ids(), name, self._store.today, self._save_l1)
+        return Opening(self._store.ids(), name, self._store.today, self._save_l1, loaded)
 
     def checked_budget(self, budget: int | None) -> int:
         if budget is not None and budget < MIN_BUDGET:

@@ -73,6 +73,16 @@ def forget(workspace: Workspace, name: str) -> None:
             os.unlink(place(workspace, name))
 
 
+def take(workspace: Workspace, name: str) -> dict[str, Any] | None:
+    """Load a file and remove it. Of several processes that try, one gets it."""
+    value = load(workspace, name)
+    try:
+        os.unlink(workspace.locate(f"{LOCAL}/{name}"))
+    except OSError:
+        return None
+    return value
+
+
 def newest_first(workspace: Workspace, folder: str) -> list[str]:
     """The JSON files in a local folder."""
     found = []

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 from squadmem.errors import NoWorkspaceError, UnreadableError
+from squadmem.linking import whereabouts
 from squadmem.markdown.document import Document, decode
 from squadmem.model import MAX_FILE
 from squadmem.workspace import settings
-from squadmem.workspace.layout import KNOWLEDGE, PLAN_FOLDERS, STAMPER
 
 LOCAL = ".squadmem/local"
 # Runs squadmem itself. -P keeps the current folder, which may be a cloned workspace, out of the import path.
@@ -114,22 +114,23 @@ def repository_at(folder: str) -> str | None:
     return folder
 
 
-def find_workspace(root: str | os.PathLike[str] | None = None, start: Path | None = None) -> Workspace:
-    """The workspace at `root`, else at SQUADMEM_ROOT, else the nearest one from `start` upwards."""
-    if root := root or os.environ.get("SQUADMEM_ROOT"):
+def find_workspace(
+    root: str | os.PathLike[str] | None = None,
+    start: Path | None = None,
+    signs: whereabouts.Signs = whereabouts.ANY_SIGNS,
+    for_an_agent: bool = False,
+) -> Workspace:
+    """The workspace at `root`, else at SQUADMEM_ROOT, else the one that `start` is linked to or lies in."""
+    if root := root or whereabouts.named_by_the_environment(signs):
         if not os.path.isdir(root := os.path.expanduser(root)):
             raise NoWorkspaceError(
                 f"{root} is not a folder. Make a workspace there with `squadmem init {root}`."
             )
         return Workspace(root)
-    start = Path(os.path.realpath(start or os.getcwd()))
-    for markers in (
-        (settings.FILE, "times/"),
-        tuple(f"{folder}/" for folder in (KNOWLEDGE, STAMPER, *PLAN_FOLDERS)),
-    ):
-        for folder in (start, *start.parents):
-            if any(os.path.exists(f"{folder}/{marker}") for marker in markers):
-                return Workspace(folder)
+    folder = os.path.realpath(start or os.getcwd())
+    if found := whereabouts.workspace_for(folder, signs, for_an_agent):
+        return Workspace(found)
     raise NoWorkspaceError(
-        f"No workspace at or above {start}. Name one with --root, or make one with `squadmem init`."
+        f"No workspace at or above {folder}, or linked to it. In a code repository, run "
+        "`squadmem link TIME/SQUAD --root WORKSPACE`. `squadmem init` makes a workspace."
     )

@@ -30,6 +30,7 @@ class BrowseScreen(ActionScreen):
         Binding("c", "close", "Close session", tooltip="Record this Squad's session"),
         Binding("o", "brief", "Brief", tooltip="Read what an agent gets on opening this"),
         Binding("n", "new", "New", tooltip="Add a decision, gotcha, note, Squad or plan"),
+        Binding("L", "link", "Link a repository", False, tooltip="Give its agents this Squad's memory"),
         *featured("slash", "d", "u", "h", "p", "a"),
         Binding("1", "pane(1)", "Tree", False, tooltip="! problems, … left open, ? doubtful file"),
         Binding("2", "pane(2)", "STATE", False, tooltip="Go to the STATE pane"),
@@ -274,6 +275,11 @@ class BrowseScreen(ActionScreen):
             return brief.text
 
         self.shell.read(f"Brief of {name}", text)
+
+    def action_link(self) -> None:
+        from squadmem_tui.forms.link import LinkScreen
+
+        self.app.push_screen(LinkScreen(self.squad.name if self.squad else None))
 
     def action_new(self) -> None:
         from squadmem_tui.forms.new import choose_new

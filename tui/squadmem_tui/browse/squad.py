@@ -1,10 +1,13 @@
 """The contents of a Squad or a Time."""
 
+import os
+
 from rich.text import Text
 
 from squadmem.model import Memory, State
 from squadmem.store import Store
 from squadmem.store.browse import L1, Squad
+from squadmem.store.links import LinkedFolder
 from squadmem.text import ago, clip
 from squadmem_tui.browse.contents import Contents, Facts, Listed, Tab, under
 from squadmem_tui.shell.places import Place
@@ -21,6 +24,9 @@ def squad_contents(store: Store, place: Place, squad: Squad) -> Contents:
         decisions = decisions or page.l1.decisions
         documents = [*documents, page.state_file] if page.state_file else documents
         nothing = "No Squad here yet. Press `n` to make one."
+    if repositories := [_repository(link) for link in store.links.listed() if link.squad == squad.name]:
+        facts = facts or [("Status", inline(nothing, "muted"))]
+        facts += [("" if n else "Code", text) for n, text in enumerate(repositories)]
     doubts = (f"{p.path.rpartition('/')[2]}:{p.line}: {p.cause}. {p.remedy}" for p in page.problems[:5])
     facts += under("Doubtful", doubts, ("? ", "error"))
     named = [Listed(file, spans(file.path.removeprefix(place.key + "/"))) for file in documents]
@@ -40,6 +46,13 @@ def squad_contents(store: Store, place: Place, squad: Squad) -> Contents:
         remark=f"last closed {ago(closed, store.today)}" if closed else "",
         successors=page.successors,
     )
+
+
+def _repository(link: LinkedFolder) -> Text:
+    here = ", ".join(link.checkouts).replace(os.path.expanduser("~") + os.sep, "~" + os.sep)
+    if link.repository.startswith("local:") and here:
+        return spans(here)
+    return spans(link.label, (f"  {here}", "muted"))
 
 
 def _tab(name: str, entries: list[Memory], empty: str) -> Tab:

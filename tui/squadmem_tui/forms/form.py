@@ -56,6 +56,10 @@ class FormScreen(BaseScreen):
         """`touched` has the stored fields that the user changed, each with the text that it started from."""
         raise NotImplementedError
 
+    def is_ready_untouched(self) -> bool:
+        """Whether its defaults alone make a change."""
+        return False
+
     def previewed(self, change: ChangeSet) -> None:
         """Called with each change whose diff is shown."""
 
@@ -147,7 +151,7 @@ class FormScreen(BaseScreen):
         operation = self._operation(values)
 
         def load() -> tuple[ChangeSet, str]:
-            if untouched:
+            if untouched and not self.is_ready_untouched():
                 self._stored()  # It raises if a file is unreadable, which is worth knowing before typing.
                 return ChangeSet("", ()), ""
             change = self.store.preview(operation, allow_secrets=True)  # Saving asks about those.

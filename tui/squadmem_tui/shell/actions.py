@@ -67,14 +67,9 @@ class ActionScreen(BaseScreen):
         self.shell.apply(Aggregate())
 
     def action_install(self) -> None:
-        from squadmem.operations.wire_agents import AGENTS, WireAgents
+        from squadmem_tui.shell.wiring import choose_wiring
 
-        by_key = {str(number): agent for number, agent in enumerate(AGENTS, 1)}
-        self.shell.choose(
-            "Wire this workspace for",
-            [(key, AGENTS[agent]) for key, agent in by_key.items()],
-            lambda key: self.shell.confirm(WireAgents((by_key[key],)), "Install"),
-        )
+        choose_wiring(self.shell)
 
     def action_drafts(self) -> None:
         text = "\n\n".join(draft.markdown() for draft in drafts.everything(self.store))

@@ -1,0 +1,57 @@
+"""The user's own settings: where the workspaces and the linked repositories are on this machine.
+
+Only these, and never a file that came with a clone, can lead from one folder to a workspace in another.
+"""
+
+import json
+import os
+from typing import NamedTuple
+
+
+class Linked(NamedTuple):
+    workspace: str
+    address: str  # The repository's when it was linked, which outlasts a change of its remote.
+
+
+class Machine(NamedTuple):
+    workspaces: list[str]
+    repositories: dict[str, Linked]  # By their folders.
+
+    def knowing(self, workspace: str) -> "Machine":
+        return self._replace(workspaces=list(dict.fromkeys([*self.workspaces, workspace])))
+
+    def clones_of(self, address: str) -> list[str]:
+        """The folders of a repository that were linked here, and are still there."""
+        return [
+            top for top, one in self.repositories.items() if one.address == address and os.path.isdir(top)
+        ]
+
+    def text(self) -> str:
+        repositories = {folder: linked._asdict() for folder, linked in self.repositories.items()}
+        return json.dumps({"workspaces": self.workspaces, "repositories": repositories}, indent=2) + "\n"
+
+
+def file() -> str:
+    """The same on every system, and moved by no variable: Codex gives a server only HOME and PATH."""
+    return os.path.join(os.path.expanduser("~"), ".config", "squadmem", "settings.json")
+
+
+def load() -> Machine:
+    try:
+        with open(file(), "rb") as opened:
+            stored = json.loads(opened.read().strip() or b"{}")
+        workspaces, repositories = stored.get("workspaces", []), stored.get("repositories", {})
+        if not isinstance(workspaces, list):
+            raise TypeError
+        return Machine(
+            [os.path.realpath(os.path.expanduser(folder)) for folder in workspaces],
+            {folder: Linked(one["workspace"], one["address"]) for folder, one in repositories.items()},
+        )
+    except (FileNotFoundError, NotADirectoryError):
+        return Machine([], {})
+    except (OSError, ValueError, TypeError, AttributeError, KeyError, RecursionError):
+        from squadmem.errors import SquadmemError
+
+        raise SquadmemError(
+            f"{file()} cannot be read as squadmem's settings. Mend it, or delete it and link again."
+        ) from None

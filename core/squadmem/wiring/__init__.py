@@ -1,0 +1,1 @@
+"""Wiring squadmem into the agents' own settings, which are merged into and never replaced."""

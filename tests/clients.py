@@ -11,9 +11,9 @@ from mcp import Client, StdioServerParameters
 from support import SQUADMEM, assert_no_fault
 
 
-def hook(event, cwd, session="s1", feed=None):
-    given = {"session_id": session, "transcript_path": "/x", "cwd": str(cwd), "source": "startup"}
-    command = [*SQUADMEM, "hook", event]
+def hook(event, cwd, session="s1", feed=None, **more):
+    given = {"session_id": session, "transcript_path": "/x", "cwd": str(cwd), "source": "startup", **more}
+    command = [*SQUADMEM, "hook", *event.split()]
     done = subprocess.run(command, input=feed or json.dumps(given), capture_output=True, encoding="utf-8")
     assert_no_fault(done.stderr)
     return done
@@ -36,10 +36,12 @@ class Agent:
 
 
 @contextlib.asynccontextmanager
-async def agent_in(space, env=(), **options):
+async def agent_in(space, env=(), folder=None, **options):
+    """In a folder, the server finds its workspace as one that was wired for the user does."""
     server = StdioServerParameters(
         command=sys.executable,
-        args=["-m", "squadmem", "mcp", "--root", str(space.root)],
+        args=["-m", "squadmem", "mcp", *(["--user"] if folder else ["--root", str(space.root)])],
+        cwd=folder,
         env={"SQUADMEM_CACHE": os.environ["SQUADMEM_CACHE"], **dict(env)},
     )
     async with Client(server, **options) as client:

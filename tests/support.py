@@ -46,6 +46,15 @@ def assert_no_fault(stderr):
     )
 
 
+def _run(words, stdin):
+    out, err = io.StringIO(), io.StringIO()
+    feed = io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), mock.patch("sys.stdin", feed):
+        code = main(list(map(str, words)))
+    assert_no_fault(err.getvalue())
+    return Result(code, out.getvalue(), err.getvalue())
+
+
 class Space:
     """A folder, and squadmem's commands run on it."""
 
@@ -58,12 +67,7 @@ class Space:
         return Store.at(self.root, Who("script"))
 
     def run(self, *words, stdin=b""):
-        out, err = io.StringIO(), io.StringIO()
-        feed = io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
-        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), mock.patch("sys.stdin", feed):
-            code = main(["--root", str(self.root), *map(str, words)])
-        assert_no_fault(err.getvalue())
-        return Result(code, out.getvalue(), err.getvalue())
+        return _run(["--root", self.root, *words], stdin)
 
     def ok(self, *words, stdin=b""):
         result = self.run(*words, stdin=stdin)
@@ -135,6 +139,22 @@ class Space:
             f"{days_ago(age)}\n{header}---\n\n{body or LONG_NOTE}\n",
         )
         return path
+
+
+def code_repository(folder, remote="https://example.test/acme/shop.git"):
+    code = Space(Path(folder).absolute())
+    code.write("src/app.py", "print('the code')\n")
+    code.git("init", "-q")
+    code.commit()
+    if remote:
+        code.git("remote", "add", "origin", remote)
+    return code
+
+
+def run_in(folder, *words, stdin=b""):
+    """A command that has to find its workspace by itself."""
+    with contextlib.chdir(folder):
+        return _run(words, stdin)
 
 
 def zipped(files):

@@ -14,12 +14,19 @@ def utf8_bytes(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
+def _as_gemini_counts(text: str) -> int:
+    """It cuts a tool's result at 40,000 units, and again at 64 KB."""
+    return max(utf16_units(text), utf8_bytes(text) * 40_000 // 65_000)
+
+
 class Client(NamedTuple):
     name: str  # As entries give their author.
     in_mcp: str  # Part of what it calls itself to a server.
     in_a_shell: str  # A variable that it sets for the commands that it runs.
     measure: Callable[[str], int] = utf16_units
     hook_limit: int = 9_900  # In that measure. Past 10,000 the model gets a preview, or loses the middle.
+    measure_result: Callable[[str], int] = len
+    result_limit: int = 40_000  # Of a tool's, in that measure. Claude Code cuts one at 25,000 tokens.
     manual: str = ""  # The file that it loads by itself, from its folder upwards.
 
     def loaded_manuals(self, folder: str) -> list[str]:
@@ -38,7 +45,9 @@ class Client(NamedTuple):
 CLIENTS = {
     "claude": Client("Claude Code", "claude-code", "CLAUDE_CODE_SESSION_ID", manual="CLAUDE.md"),
     "codex": Client("Codex", "codex", "CODEX_SESSION_ID", utf8_bytes, manual="AGENTS.md"),
-    "gemini": Client("Gemini CLI", "gemini", "GEMINI_CLI"),
+    "gemini": Client(
+        "Gemini CLI", "gemini", "GEMINI_CLI", measure_result=_as_gemini_counts, result_limit=39_900
+    ),
     "cursor": Client("Cursor", "cursor", "CURSOR_AGENT"),
     "opencode": Client("opencode", "opencode", "OPENCODE"),
 }
@@ -47,6 +56,11 @@ CLIENTS = {
 def in_this_shell() -> str:
     """The name of the client that started this process, if any did."""
     return next((client.name for client in CLIENTS.values() if os.environ.get(client.in_a_shell)), "")
+
+
+def named(name: str) -> Client:
+    """Of one that we do not know, the usual limits are assumed."""
+    return next((client for client in CLIENTS.values() if client.name == name), Client(name, "", ""))
 
 
 def called(in_mcp: str) -> str:

@@ -2,9 +2,10 @@ import asyncio
 import json
 
 import pytest
+from mcp.types import Implementation
 
 from clients import agent_in, hook
-from support import FRONTEND, TOKEN
+from support import FRONTEND, TOKEN, code_repository, run_in
 
 
 @pytest.mark.parametrize("options", [{}, {"mode": "legacy"}])
@@ -94,3 +95,43 @@ async def test_a_call_is_made_as_the_session_that_sent_it(space):
         hook("session-end", space.root, "first")
         await agent.call("add", kind="note", title="After a clear")
     assert [record["session"] for record in space.json("history")[:3]] == ["", "named", "first"]
+
+
+async def test_a_server_says_how_to_link_and_works_once_that_is_done(space, tmp_path):
+    code = code_repository(tmp_path / "code")
+    code.write("knowledge/a.md", "x")
+    async with agent_in(
+        space, folder=code.root, client_info=Implementation(name="codex-mcp", version="1")
+    ) as agent:
+        assert "squadmem link" in await agent.refused("lookup", query="x")
+        run_in(code.root, "--root", space.root, "link", "web")
+        assert (await agent.call("open_squad")).startswith("# Brief: shop/web")
+        await agent.call("add", kind="gotcha", title="No Squad named")
+    assert [(one["title"], one["by"]) for one in space.json("log", "web")] == [("No Squad named", "Codex")]
+
+
+async def test_a_hook_tells_the_server_whose_call_it_is(demo):
+    claude = Implementation(name="claude-code", version="1")
+    async with agent_in(demo, {"CLAUDE_CODE_SESSION_ID": "stale"}, client_info=claude) as agent:
+        call = {"tool_name": "mcp__squadmem__open_squad", "tool_input": {"squad": "workers"}}
+        assert hook("tool --client claude", demo.root, "true", **call).stdout == ""
+        await agent.call("open_squad", squad="workers")
+        hook("tool", demo.root, "true", **call | {"tool_input": {"squad": "platform"}, "agent_id": "helper"})
+        await agent.call("open_squad", squad="platform")
+    for session, squad in (("true", "produto/loja/workers"), ("stale", "Stamper")):
+        assert hook("session-start", demo.root, session, source="compact").stdout.startswith(
+            f"# Brief: {squad}"
+        )
+
+
+async def test_the_hints_say_which_tools_write_and_which_replace(demo):
+    async with agent_in(demo) as agent:
+        hints = {tool.name: tool.annotations for tool in (await agent.client.list_tools()).tools}
+        before = demo.files()
+        readers = {"list_squads": {}, "lookup": {"query": "pix"}, "show": {"id": "stamper/memory/MEMORY.md"}}
+        for name, arguments in (readers | {"resume_plan": {"plan": "guest-checkout"}}).items():
+            assert hints.pop(name).read_only_hint
+            await agent.call(name, **arguments)
+    assert demo.files() == before
+    assert not any(hint.read_only_hint for hint in hints.values())
+    assert [name for name in hints if hints[name].destructive_hint] == ["close_session", "checkpoint_plan"]

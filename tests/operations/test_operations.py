@@ -14,6 +14,7 @@ from squadmem.operations.close import Close, Closing, Decision, Gotcha, StamperN
 from squadmem.operations.decay import Decay
 from squadmem.operations.import_memory import ImportMemory
 from squadmem.operations.import_plan import ImportPlan
+from squadmem.operations.link import Link
 from squadmem.operations.make_demo import MakeDemo
 from squadmem.operations.make_workspace import MakeWorkspace
 from squadmem.operations.new_plan import NewPlan
@@ -21,10 +22,11 @@ from squadmem.operations.new_squad import NewSquad
 from squadmem.operations.pin import Pin
 from squadmem.operations.restore import Restore
 from squadmem.operations.undo import Undo
+from squadmem.operations.unlink import Unlink
 from squadmem.operations.wire_agents import WireAgents
 from squadmem.store import Store
 from squadmem.workspace.settings import Preset
-from support import SAMPLES, TOKEN, Space, zipped
+from support import SAMPLES, TOKEN, Space, code_repository, zipped
 
 CLOSING = Closing("Live", ("a",), decisions=(Decision("D", "w"),), stamper=StamperNote("T", "b", "user"))
 EXAMPLES = [
@@ -35,6 +37,7 @@ EXAMPLES = [
     Decay(Preset("custom", 1, 2, 3), save_preset=True),
     ImportMemory(str(SAMPLES / "wild/knowledge/decisions"), "frontend"),
     ImportPlan(zipped({"p/PROGRESS.md": "x"})),
+    Link("code", "frontend"),
     MakeDemo(),
     MakeWorkspace(),
     NewPlan("p", ("one", "two"), "frontend", shared=True),
@@ -42,6 +45,7 @@ EXAMPLES = [
     Pin("limite-de-upload"),
     Restore("limite-de-upload"),
     Undo(1),
+    Unlink("linked"),
     WireAgents(("claude", "codex")),
 ]
 
@@ -54,6 +58,8 @@ def test_each_operation_has_an_example():
 @pytest.mark.parametrize("operation", EXAMPLES, ids=lambda operation: type(operation).__name__)
 def test_it_is_stored_as_json_and_applies_as_it_previews(wild, tmp_path, operation):
     wild.ok("close", "frontend", "--in-progress", "a")
+    code_repository("code")
+    wild.store.apply(Link(str(code_repository("linked", "git@example.test:a/b").root), "frontend"))
     space = Space(tmp_path / "empty") if isinstance(operation, MakeDemo) else wild
     stored = operations.from_json(json.loads(json.dumps(operations.to_json(operation))))
     assert (type(stored), stored) == (type(operation), operation)

@@ -25,7 +25,7 @@ async def test_sync_and_install_from_the_app(tmp_path):
         assert "From afar" in app.text
         await app.burst("/", ["install\n"])
         await app.press("1")
-        assert ".claude/settings.json (new)" in app.text
+        assert ".claude/settings.local.json (new)" in app.text
         assert not (b.root / ".claude").exists()
         await app.press("y")
     assert (b.root / ".mcp.json").exists()

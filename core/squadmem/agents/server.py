@@ -11,7 +11,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from squadmem import __version__, clients, codec
-from squadmem.agents.tools import MOST_CHARACTERS, TOOLS, Effect
+from squadmem.agents.tools import TOOLS, Effect
 from squadmem.errors import SquadmemError, explain, unknown
 from squadmem.linking.whereabouts import Signs
 from squadmem.markdown import blocks
@@ -92,8 +92,9 @@ def _call(memory: _Memory, client: str, params: types.CallToolRequestParams) -> 
     except (SquadmemError, OSError) as error:
         text, failed = explain(error), True
     text = printable(text)
-    if len(text) > MOST_CHARACTERS:
-        text = blocks.cut(text, MOST_CHARACTERS - len(_CUT)) + _CUT
+    limits = clients.named(clients.called(client))
+    if limits.measure_result(text) > limits.result_limit:
+        text = blocks.cut_to(text, limits.result_limit - len(_CUT), limits.measure_result) + _CUT
     return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+from squadmem import clients
 from squadmem.errors import SquadmemError
 from squadmem.model import LEDGER_KINDS
 from squadmem.operations.add import Add
@@ -17,7 +18,6 @@ from squadmem.operations.close import Close, Closing
 from squadmem.store import Store
 from squadmem.text import clip
 
-MOST_CHARACTERS = 40_000  # Well inside the 25,000 tokens at which Claude Code cuts a result.
 MOST_HITS = 30
 SquadName = Annotated[
     str, "A Squad's name or any unique tail of it. By default the one last opened, else this folder's"
@@ -46,7 +46,8 @@ class OpenSquad(NamedTuple):
 
     def run(self, store: Store) -> str:
         name = self.squad or store.sessions.squad_for([Path.cwd()]) or "stamper"
-        return store.sessions.open(name, _budget(store), notices_inside=True).text
+        measure = clients.named(store.who.client).measure_result
+        return store.sessions.open(name, _budget(store), notices_inside=True, measure=measure).text
 
 
 class Lookup(NamedTuple):
@@ -124,7 +125,7 @@ def _add(what: Add, store: Store) -> str:
 
 
 def _budget(store: Store) -> int:
-    return min(store.budget, MOST_CHARACTERS)
+    return min(store.budget, clients.named(store.who.client).result_limit)
 
 
 class Effect(enum.Enum):

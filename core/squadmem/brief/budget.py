@@ -45,7 +45,7 @@ class Contents(NamedTuple):
         while True:  # The footer's length is known only afterwards.
             body, footer = fitting.filled(budget - kept_for_the_footer)
             if measure(body + footer) <= budget or kept_for_the_footer >= measure(footer):
-                return _at_most(body + footer, budget, measure)
+                return blocks.cut_to(body + footer, budget, measure)
             kept_for_the_footer = measure(footer)
 
 
@@ -75,14 +75,6 @@ def _listed(gaps: Mapping[Gap, int]) -> str:
     return "\n\n## Left out\n\n" + "\n".join(lines) + "\n" if lines else "\n"
 
 
-def _at_most(text: str, room: int, measure: Measure, cut: Callable[[str, int], str] = blocks.cut) -> str:
-    """`cut` counts characters, of which one may take several of the measure's units."""
-    characters = room
-    while (size := measure(kept := cut(text, max(0, characters)))) > max(0, room):
-        characters = min(len(kept) - 1, len(kept) * room // size)
-    return kept
-
-
 class _Fitting:
     def __init__(self, contents: Contents, full_size: int, budget: int, measure: Measure) -> None:
         self.contents, self.parts, self.budget, self.measure = contents, contents.parts, budget, measure
@@ -107,8 +99,8 @@ class _Fitting:
         is_a_field = part.worth >= Worth.STATE_FIELD
         if room < _SHORTEST and not is_a_field:
             return ""
-        start = _at_most(part.text, room, self.measure, shorten.start_of)
-        return start or (_at_most(part.text, room, self.measure) if is_a_field else "")
+        start = blocks.cut_to(part.text, room, self.measure, shorten.start_of)
+        return start or (blocks.cut_to(part.text, room, self.measure) if is_a_field else "")
 
     def filled(self, room: int) -> tuple[str, str]:
         """The body that fits the room, and the footer that says what it lacks."""

@@ -137,6 +137,9 @@ def _run(name: str, words: list[str]) -> int:
     if name == "lookup":
         # `-word` excludes a word, and the space keeps argparse from taking it for an option.
         words = [f" {word}" if re.match(r"-(?!h$)[^-]", word) else word for word in words]
+    if name == "agents":  # argparse takes no positional after an option that follows another positional.
+        flags = ("--user", "--dry-run")
+        words = sorted(words, key=flags.__contains__)
     arguments = build_parser([name] if name in COMMANDS else []).parse_args(words)
     code: int = arguments.run(arguments) or 0
     sys.stdout.flush()

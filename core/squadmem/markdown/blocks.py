@@ -1,7 +1,7 @@
 """Markdown's block structure: code fences, headings, and escaping text so that it stays in its block."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 # Anchoring on a literal newline lets the regex engine skip ahead, which `^` does not.
@@ -167,6 +167,14 @@ def cut(text: str, limit: int) -> str:
     if not kept:
         return ""
     return kept + ("\n…" if kept.endswith(("```", "~~~")) else " …")
+
+
+def cut_to(text: str, room: int, measure: Callable[[str], int], cut: Callable[[str, int], str] = cut) -> str:
+    """Within a room that is counted in other units, of which one character may take several."""
+    characters = room = max(0, room)
+    while (size := measure(kept := cut(text, characters))) > room:
+        characters = min(len(kept) - 1, len(kept) * room // size)
+    return kept
 
 
 def _break_before(text: str, end: int) -> int:

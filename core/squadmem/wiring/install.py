@@ -1,5 +1,6 @@
 """Installing the wiring, and taking exactly that out again."""
 
+import contextlib
 import os
 import shutil
 from collections.abc import Sequence
@@ -15,24 +16,31 @@ from squadmem.wiring.pieces import Hooks, Piece
 from squadmem.wiring.recipes import BY_NAME, CLAUDES_LOCAL, RECIPES, Recipe, Scope
 from squadmem.workspace import git
 
-_IGNORED, _IGNORE_LINE = ".claude/.gitignore", "settings.local.json\n"
+_IGNORE = "# This clone's own agent wiring.\n/{}\n"
 _SHARED_SETTINGS = ".claude/settings.json"  # Claude Code does not read it from a sub-folder.
 
 
-def is_tracked(files: Planner, path: str) -> bool:
+def _is_tracked(files: Planner, path: str) -> bool:
     """A user's settings may be in a repository too, with their other dotfiles."""
     real = Path(files.workspace.locate(path))
     question = ("ls-files", "--error-unmatch", "--", f":(literal){real.name}")
     return real.exists() and bool(git.ask(real.parent, *question))
 
 
+def _is_ignored(files: Planner, path: str) -> bool:
+    with contextlib.suppress(git.GitError):
+        return bool(git.ignored(files.workspace.root, [path]))
+    return False
+
+
 def scope_of(files: Planner, for_the_user: bool) -> Scope:
-    """A file that git carries to other machines names squadmem without its path."""
+    """A file that git carries to other machines, or may yet, names squadmem without its path."""
 
     @cache
     def program_for(path: str) -> str:
-        is_personal = for_the_user or path == CLAUDES_LOCAL
-        return program() if is_personal and not is_tracked(files, path) else BY_NAME
+        is_meant_for_one = for_the_user or path == CLAUDES_LOCAL or not files.workspace.exists(path)
+        is_personal = not _is_tracked(files, path) if is_meant_for_one else _is_ignored(files, path)
+        return program() if is_personal else BY_NAME
 
     return Scope(for_the_user, program_for)
 
@@ -103,7 +111,10 @@ def install(files: Planner, agents: Sequence[str], scope: Scope) -> str:
             settings.edit(
                 files, path, partial(_add_for_cursor if path == ".cursor/hooks.json" else _add, pieces)
             )
-            by_name += [path] if scope.program(path) == BY_NAME and path != ".mcp.json" else []
+            if scope.program(path) == BY_NAME:
+                by_name.append(path)
+            elif not scope.for_the_user:
+                _ignore(files, path)
         for path, text in recipe.own_files.items():
             settings.put_own(files, path, text)
         if recipe.prompts:
@@ -111,24 +122,36 @@ def install(files: Planner, agents: Sequence[str], scope: Scope) -> str:
     if "claude" in agents:
         files.notices.append("Claude Code asks to trust each new folder, and nothing about squadmem.")
         if not scope.for_the_user:
-            _keep_local(files)
+            _leave_the_shared_settings(files)
     if by_name:
         files.notices.append(
-            f"Git carries {', '.join(by_name)}, so squadmem is named there without its path, "
+            f"{', '.join(by_name)} may go to other machines, so squadmem is named there without its path, "
             "and must be on the agent's PATH."
         )
     return f"Install agent wiring: {', '.join(agents)}"
 
 
-def _keep_local(files: Planner) -> None:
+def _leave_the_shared_settings(files: Planner) -> None:
     before = files.read(_SHARED_SETTINGS)
     _take_out(files, _SHARED_SETTINGS, [Hooks({})])
     if files.read(_SHARED_SETTINGS) != before:
         files.notices.append(
             "The hooks are now in this clone's own settings. Each teammate installs them once."
         )
-    if _IGNORE_LINE not in (ignored := files.read(_IGNORED)):
-        files.write(_IGNORED, _IGNORE_LINE + ignored)
+
+
+def _ignore(files: Planner, path: str) -> None:
+    """In the workspace's own list, since the user's may not be on the next machine that it is copied to."""
+    if f"/{path}" not in (listed := files.read(".gitignore")).split("\n"):
+        files.write(".gitignore", _IGNORE.format(path) + listed)
+
+
+def _stop_ignoring(files: Planner, path: str) -> None:
+    if files.read_bytes(path) is None and _IGNORE.format(path) in (listed := files.read(".gitignore")):
+        if rest := listed.replace(_IGNORE.format(path), ""):
+            files.write(".gitignore", rest)
+        else:
+            files.put(".gitignore", None)
 
 
 def uninstall(files: Planner, agents: Sequence[str], scope: Scope) -> str:
@@ -138,12 +161,12 @@ def uninstall(files: Planner, agents: Sequence[str], scope: Scope) -> str:
     for agent in agents:
         for path, pieces in recipes[agent].settings.items():
             _take_out(files, path, pieces)
+            if not scope.for_the_user:
+                _stop_ignoring(files, path)
     others = (recipe for agent, recipe in recipes.items() if agent not in agents and is_wired(files, recipe))
     still_used = {path for recipe in others for path in recipe.own_files}
     for path in {path for agent in agents for path in recipes[agent].own_files} - still_used:
         settings.put_own(files, path, None)
     if "claude" in agents and not scope.for_the_user:
         _take_out(files, _SHARED_SETTINGS, [Hooks({})])
-        if files.read(_IGNORED) == _IGNORE_LINE and files.read_bytes(CLAUDES_LOCAL) is None:
-            files.put(_IGNORED, None)
     return f"Uninstall agent wiring: {', '.join(agents)}"

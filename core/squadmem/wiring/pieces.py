@@ -18,10 +18,8 @@ def at(table: Any, keys: Keys) -> Any:
 
 
 def _made(table: Any, keys: Keys, empty: object) -> Any:
-    for key in keys:
-        if key not in table:
-            table[key] = empty if key is keys[-1] else {}
-        table = table[key]
+    for depth, key in enumerate(keys, 1):
+        table = table.setdefault(key, empty if depth == len(keys) else {})
     return table
 
 
@@ -42,15 +40,15 @@ class Entry(NamedTuple):
 
     what: str
     keys: Keys
-    value: str | Mapping[str, object]
+    value: Mapping[str, object]
 
     def is_in(self, table: Any) -> bool:
         return at(table, self.keys) is not None
 
     def add(self, table: Any) -> None:
         parent = _made(table, self.keys[:-1], {})
-        if isinstance(self.value, str) or self.keys[-1] not in parent:
-            parent[self.keys[-1]] = self.value
+        if self.keys[-1] not in parent:
+            parent[self.keys[-1]] = dict(self.value)
             return
         held = parent[self.keys[-1]]
         for key, value in self.value.items():
@@ -99,7 +97,7 @@ class Hooks(NamedTuple):
         for event in dict.fromkeys([*self.groups, *table.get("hooks", {})]):
             groups, wanted = table.get("hooks", {}).get(event, []), self.groups.get(event)
             held = [group for group in _lists_only(groups) if _ours_in(group)]
-            if held == [wanted] or _names_a_workspace(held):
+            if held == ([wanted] if wanted else []) or _names_a_workspace(held):
                 continue
             place = groups.index(held[0]) if held else len(groups)
             _take_out(table, event)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from squadmem.wiring.pieces import Entry, Hooks, Items, Piece
 
 BY_NAME = "squadmem"
-CLAUDES_LOCAL = ".claude/settings.local.json"
+CLAUDES_LOCAL = ".claude/settings.local.json"  # Unlike settings.json, it is read from a sub-folder too.
 _SKILLS = Path(__file__).with_name("skills")
 _READING = ("list_squads", "open_squad", "lookup", "show", "resume_plan")
 _RECORDING = ("add", "close_session", "checkpoint_plan")
@@ -90,13 +90,8 @@ def _claude(scope: Scope) -> Recipe:
     if scope.for_the_user:
         servers = ".claude.json" if folder == ".claude" else f"{folder}/.claude.json"
         return Recipe({path: pieces, servers: [scope.server(servers, "mcpServers")]}, _skills(folder))
-    # Only the local settings are read from a sub-folder, and only they may say where squadmem is.
-    pieces += [
-        Items("permissions", ("enabledMcpjsonServers",), ["squadmem"]),
-        Entry("server", ("env", "SQUADMEM_PROGRAM"), scope.program(path)),
-    ]
-    server = scope.server(".mcp.json", "mcpServers", command="${SQUADMEM_PROGRAM:-squadmem}")
-    return Recipe({path: pieces, ".mcp.json": [server]}, _skills(folder))
+    pieces.append(Items("permissions", ("enabledMcpjsonServers",), ["squadmem"]))
+    return Recipe({path: pieces, ".mcp.json": [scope.server(".mcp.json", "mcpServers")]}, _skills(folder))
 
 
 def _codex(scope: Scope) -> Recipe:

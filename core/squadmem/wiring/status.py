@@ -47,7 +47,7 @@ def _faults(files: Planner, recipe: Recipe, scope: Scope) -> Iterator[str]:
         place = files.workspace.root / path
         yield from (f"{place} {lack}" for lack in settings.looked_at(files, path, partial(_lacking, pieces)))
         program = scope.program(path)
-        if "squadmem" in files.read(path) and not program.startswith("$") and not shutil.which(program):
+        if "squadmem" in files.read(path) and not shutil.which(program):
             yield f"{place} runs {program}, which is not {'on the PATH' if program == BY_NAME else 'there'}"
     for path, text in recipe.own_files.items():
         before = files.read(path)

@@ -14,7 +14,7 @@ from scripted_model import Model, Step, strings
 KEY = "dummy-key-for-the-scripted-model"
 MODULES = Path(os.environ.get("CLIENTS", ""), "node_modules")
 _CODEX = """\
-model = "gpt-5.5"
+model = "gpt-6-sol"
 model_provider = "scripted"
 check_for_update_on_startup = false
 analytics.enabled = false
@@ -144,7 +144,7 @@ class Agent:
     def start(self, ready=None):
         self._tmux("new", "-d", "-x", "150", "-y", "50", "-c", str(self.folder), shlex.join(self._command()))
         self.wait_for(
-            ready or {"claude": "❯", "codex": "gpt-5.5 ", "gemini": "Type your message"}[self.client]
+            ready or {"claude": "❯", "codex": "(?i)gpt-6-sol ", "gemini": "Type your message"}[self.client]
         )
         return self
 
@@ -158,9 +158,9 @@ class Agent:
         self.wait_for(re.escape(text))
         self.press("Enter")
 
-    def turn(self, *steps, tokens=100):
+    def turn(self, *steps, tokens=30_000):
         """Gives its last request."""
-        last_words = f"finished-{uuid.uuid4().hex[:6]}"
+        last_words = f"finished{uuid.uuid4().hex[:6]}"
         self.model.steps = [*steps, Step(text=last_words, tokens=tokens)]
         self.enter(f"go on {uuid.uuid4().hex[:6]}")
         self.wait_for(last_words)

@@ -116,7 +116,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         offers_tools = body.get("tools") or '"additional_tools"' in json.dumps(body.get("input", ""))
         step, name = Step(), uuid.uuid4().hex
-        if offers_tools and self.server.steps:
+        wants_a_title = "format" in body.get("text", {})  # Codex offers tools then too.
+        if offers_tools and not wants_a_title and self.server.steps:
             self.server.requests.append(body)
             step = self.server.steps.pop(0)
         if "/messages" in self.path or "/responses" in self.path:

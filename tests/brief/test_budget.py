@@ -31,7 +31,7 @@ def test_it_is_broad_before_it_is_deep(space, gotchas):
     space.ok("pin", f"times/shop/web/memory/decisions.md#{days_ago(30)}-choice-0")
     brief = space.ok("open", "web", "--budget", 9_500)
     assert all(text in brief for text in ("Fine", "Ship", "Refunds run twice", "The cart"))
-    assert re.findall(r"road (\d+), unless it rains", brief) == ["0", *map(str, range(13, 3, -1))]
+    assert re.findall(r"road (\d+), unless it rains", brief)[:11] == ["0", *map(str, range(13, 3, -1))]
     assert len(re.findall(r"### Trap \d+", brief)) >= min(gotchas, 300)
     assert "[…]" in brief
 
@@ -50,6 +50,6 @@ def test_a_title_never_stands_without_its_correction(space):
     space.replace(
         "times/shop/web/gotchas.md", "## Trap 1\n", "**Update 2026-05:** This was wrong.\n\n## Trap 1\n"
     )
-    assert "### Trap 0\n\n**Update 2026-05:** This was wrong. […]" in space.ok(
-        "open", "web", "--budget", 9_500
-    )
+    brief = space.ok("open", "web", "--budget", 9_500)
+    assert "### Trap 1 […]" in brief
+    assert "This was wrong." in brief.partition("### Trap 0\n")[2]

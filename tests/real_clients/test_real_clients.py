@@ -8,7 +8,7 @@ import pytest
 from agent_clients import Agent, settle_in, trust_codexs_hooks, why_not
 from scripted_model import Step
 from squadmem.clients import CLIENTS
-from support import FRONTEND, Space, code_repository
+from support import FRONTEND, Space, code_repository, run_in
 
 pytestmark = pytest.mark.skipif(bool(why_not()), reason=why_not())
 each_client = pytest.mark.parametrize("client", ["claude", "codex", "gemini"])
@@ -77,7 +77,7 @@ def test_an_agent_arrives_briefed_looks_up_and_closes(demo, agent, wired, client
     assert (entry["title"], entry["by"]) == ("Keep one queue", CLIENTS[client].name)
     assert demo.store.browse.state(WEB).problems == ()  # The server knew what the hook had shown.
     assert Space(one.folder).git("status", "--porcelain") == "" or place == "Squad's folder"
-    assert "session-start last ran" in demo.ok("agents", "status")
+    assert "session-start last ran" in run_in(one.folder, "agents", "status").out
 
 
 @each_client
@@ -85,11 +85,12 @@ def test_both_briefs_arrive_whole_at_their_limits(demo, agent, wired, client):
     demo.append(
         f"{FRONTEND}/gotchas.md", "".join(f"\n## Ação {n} 😀\n{'não é 漢字 😀 ' * 40}\n" for n in range(300))
     )
-    one, whole = agent(client), demo.store.sessions.open(WEB, notices_inside=True).text
+    one, limits = agent(client), CLIENTS[client]
+    whole = demo.store.sessions.open(WEB, limits.result_limit, True, limits.measure_result).text
     seen = one.headless(one.call("open_squad"))
     assert "truncated" not in seen.text.partition("# Brief")[2].replace("not be truncated", "")
     assert "records a session" in seen.text
-    assert len(whole) > 39_500
+    assert limits.measure_result(whole) > 39_000
     assert whole.strip() in seen.text
 
 

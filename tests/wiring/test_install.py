@@ -80,7 +80,7 @@ def test_no_path_of_this_machine_reaches_a_file_that_git_carries(space, home):
     space.ok("agents", "install", *EVERY_AGENT)
     space.commit()
     assert space.git("grep", "-F", os.path.dirname(program()), check=False) == ""
-    assert program() in loaded(space, ".claude/settings.local.json")["env"].values()
+    assert loaded(space, ".mcp.json")["mcpServers"]["squadmem"]["command"] == program()
 
     dotfiles = Space(home.root / "dotfiles")
     dotfiles.write("claude.json", "{}\n")

@@ -52,7 +52,7 @@ def edit(files: Planner, path: str, change: Callable[[Any], None]) -> None:
             return ""
         indent = re.search(r"^[ \t]+", text, re.MULTILINE)
         ending = "\n" if text.endswith("\n") or not text else ""
-        return json.dumps(table, indent=indent[0] if indent else 2, ensure_ascii=False) + ending
+        return json.dumps(table, indent=indent[0] if indent else 2, ensure_ascii=text.isascii()) + ending
 
     if (new := looked_at(files, path, changed)) == text:
         return

@@ -1,4 +1,4 @@
-"""The real Claude Code, Codex, Gemini CLI and opencode, in a home of their own, talking to a scripted model."""
+"""The real Claude Code, Codex, Gemini CLI and opencode, in their own home, talking to a scripted model."""
 
 import json
 import os

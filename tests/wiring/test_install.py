@@ -110,9 +110,7 @@ def test_the_first_releases_wiring_is_reported_and_brought_up_to_date(space):
     assert loaded(space, ".claude/settings.json") == {"hooks": {"SessionStart": [OWN_HOOK]}}
     assert loaded(space, ".mcp.json")["mcpServers"]["squadmem"]["env"] == {"A": "b"}
     assert "approve" in space.read(".codex/config.toml")
-    assert [one["broken"] for one in json.loads(space.run("agents", "status", "--json").out)["wired"]][
-        0
-    ] == []
+    assert json.loads(space.run("agents", "status", "--json").out)["wired"][0]["broken"] == []
 
 
 def test_a_moved_installation_is_reported_and_mended_in_place(home):

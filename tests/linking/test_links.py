@@ -204,3 +204,48 @@ def test_an_agent_in_a_worktree_of_the_workspace_records_where_it_lasts(space, t
     assert run_in(tree.root / "times/shop/web", "add", "gotcha", "Kept").code == 0
     assert (space.titles(), tree.titles()) == (["Kept"], [])
     assert "is lost with it" in tree.run("add", "gotcha", "Named", "--squad", "web").err
+
+
+@pytest.mark.parametrize("has_a_remote", [True, False])
+def test_a_link_moves_with_its_repository_and_not_to_the_next_one_in_that_folder(space, code, has_a_remote):
+    if not has_a_remote:
+        code.git("remote", "remove", "origin")
+    link(space, code.root, "web")
+    moved = code.root.rename(code.root.with_name("moved"))
+    other = code_repository(code.root, "git@example.test:acme/other")
+    assert "squadmem link" in squad_in(other.root)
+    link(space, other.root, "shop")
+    assert (squad_in(moved), squad_in(other.root)) == ("shop/web", "shop")
+    link(space, moved, "web")
+    assert len(json.loads(run_in(Path.home(), "link", "--list", "--json").out)) == 2
+
+
+def test_a_moved_workspace_is_reported_with_a_remedy_that_works(space, code):
+    link(space, code.root, "web")
+    moved = space.root.rename(space.root.with_name("moved"))
+    status = run_in(code.root, "agents", "status")
+    assert status.code == 1
+    assert f"{space.root} is gone" in status.out
+    run_in(moved, "agents", "install", "--user")
+    assert squad_in(code.root) == "shop/web"
+    assert machine.load().workspaces == [str(moved)]
+
+
+def test_a_permission_of_the_users_own_is_not_taken_for_wiring(space, code):
+    home = Space(Path.home())
+    home.write(".claude/settings.json", '{"permissions": {"allow": ["Bash(squadmem lookup *)"]}}')
+    link(space, code.root, "web", "--yes")
+    assert "session-start" in home.read(".claude/settings.json")
+
+
+def test_a_critical_file_may_be_named_in_full_and_comes_from_this_checkout_alone(space, code, tmp_path):
+    code.write("pay.py", "RETRIES = 3")
+    code.commit()
+    link(space, code.root, "web")
+    space.ok("plan", "new", "pay", "--phase", "One", "--squad", "web")
+    space.ok("plan", "checkpoint", "--critical-file", code.root / "pay.py")
+    assert "RETRIES" in run_in(code.root, "plan", "resume").out
+    space.ok("plan", "checkpoint", "--critical-file", "pay.py")
+    code.git("worktree", "add", "-q", "../tree")
+    (tmp_path / "tree/pay.py").unlink()
+    assert "pay.py is missing" in run_in(tmp_path / "tree", "plan", "resume").out.replace("`", "")

@@ -18,11 +18,11 @@ from squadmem.cli.options import (
     store_of,
     writes,
 )
-from squadmem.errors import SquadmemError, UnknownError
+from squadmem.errors import NoWorkspaceError, SquadmemError, UnknownError
 from squadmem.operations.link import Link, code_folder
 from squadmem.operations.unlink import Unlink
 from squadmem.store import Store
-from squadmem.store.links import FIRST_WORKSPACE, known_workspaces, linked_workspace
+from squadmem.store.links import FIRST_WORKSPACE, known_workspaces, linked_workspace, lost_workspaces
 from squadmem.text import printable, quoted
 
 
@@ -38,7 +38,7 @@ def link_command(parser: Parser) -> Run:
     def run(arguments: Arguments) -> None:
         refuse_beside(parser, arguments, "--list", "squad", "--yes", "--dry-run")
         if arguments.list:
-            _list(store_of(arguments), arguments.json)
+            _list(_listed_workspace(arguments), arguments.json)
         elif arguments.json:
             parser.error("--json applies only with --list")
         else:
@@ -49,7 +49,22 @@ def link_command(parser: Parser) -> Run:
 
 def unlink_command(parser: Parser) -> Run:
     writes(parser)
-    return lambda arguments: carry_out(Unlink(os.getcwd()), arguments)
+
+    def run(arguments: Arguments) -> None:
+        store = store_of(arguments)  # Afterwards this folder no longer leads to it.
+        carry_out(Unlink(os.getcwd()), arguments, store, undo_with=f" --root {quoted(str(store.root))}")
+
+    return run
+
+
+def _listed_workspace(arguments: Arguments) -> Store:
+    """This folder's, or else the only one that the user has."""
+    try:
+        return store_of(arguments)
+    except NoWorkspaceError:
+        if arguments.root or len(known := known_workspaces()) != 1:
+            raise
+        return Store.at(known[0], caller(arguments))
 
 
 def _list(store: Store, as_json: bool) -> None:
@@ -101,6 +116,7 @@ def _workspace(arguments: Arguments, folder: str) -> Store:
     store = Store.at(os.path.expanduser(root or next(iter(known), FIRST_WORKSPACE)), caller(arguments))
     if (root or known) and store.root.is_dir():
         return store
+    say(*lost_workspaces())
     question = f"{'Use' if store.root.exists() else 'Make'} {store.root} for your memory?"
     if not _agreed(question, arguments):
         raise SquadmemError(f"Name an existing workspace with --root, or pass --yes to use {store.root}.")
@@ -129,7 +145,10 @@ def _offer_wiring(arguments: Arguments) -> None:
     if wiring.is_wired_for_the_user():
         return
     if _agreed("Wire Claude Code, Codex and Gemini CLI, in your own settings?", arguments):
-        say(wiring.for_the_user((), install=True).summary(most=30))
+        try:
+            say(wiring.for_the_user((), install=True).summary(most=30))
+        except SquadmemError as error:  # The link is made all the same.
+            say(f"No agent was wired. {error} Then run `squadmem agents install --user [AGENT…]`.")
     else:
         say("To wire your agents, run `squadmem agents install --user`.")
 

@@ -112,7 +112,9 @@ def show_dry_run(change: "ChangeSet") -> None:
     say(*change.notices, "Dry run: nothing was written." if change.edits else "Nothing to change.")
 
 
-def carry_out(operation: "Operation", arguments: Arguments, store: Store | None = None) -> None:
+def carry_out(
+    operation: "Operation", arguments: Arguments, store: Store | None = None, undo_with: str = ""
+) -> None:
     """Apply it and say what changed, or with --dry-run print its diff."""
     store, allow_secrets = store or store_of(arguments), getattr(arguments, "allow_secrets", False)
     if arguments.dry_run:
@@ -121,4 +123,4 @@ def carry_out(operation: "Operation", arguments: Arguments, store: Store | None 
     applied = store.apply(operation, allow_secrets)
     say(applied.summary())
     if applied.number:
-        say(f"Take it back with `squadmem undo {applied.number}`.")
+        say(f"Take it back with `squadmem undo {applied.number}{undo_with}`.")

@@ -22,6 +22,21 @@ class Checkout(NamedTuple):
             return self.top
         return os.path.dirname(self.shared) if os.path.basename(self.shared) == ".git" else self.shared
 
+    @property
+    def identity(self) -> str:
+        """Stays when it is moved, and tells it from a later repository in the same folder."""
+        try:
+            made = os.stat(os.path.join(self.shared, "description")).st_mtime_ns  # Written once, by init.
+        except OSError:
+            made = 0
+        inode = os.stat(self.shared).st_ino if os.path.isdir(self.shared) else 0
+        return f"{zlib.crc32(f'{inode} {made}'.encode()):08x}"
+
+    @property
+    def own_address(self) -> str:
+        """For when it has no remote."""
+        return f"local:{os.path.basename(self.main)}-{self.identity}"
+
     def inner(self, folder: str) -> str:
         """The path of a folder in it, with `/`. The top's is empty."""
         return folder[len(self.top) :].replace(os.sep, "/").strip("/")

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from squadmem.linking.checkout import Checkout, checkouts, read_small
+from squadmem.linking.checkout import Checkout, checkout_at, checkouts, read_small
 from squadmem.linking.machine import Machine
 
 SHARED = ".squadmem/links"
@@ -69,16 +69,18 @@ def stored(workspace: str, addresses: Sequence[str] = ()) -> dict[str, Link | No
 
 def addresses_of(checkout: Checkout, machine: Machine) -> list[str]:
     """All that a repository is known by, the surest first."""
-    urls = [*checkout.remotes(), checkout.main]
-    on_disk = (checkout.on_this_disk(url) for url in (checkout.main, *urls))
-    remembered = [machine.repositories[one].address for one in on_disk if one in machine.repositories]
-    return list(dict.fromkeys([*remembered, *map(checkout.address, urls)]))
+    urls = checkout.remotes()
+    on_disk = filter(None, map(checkout.on_this_disk, urls))
+    cloned_from = [one for folder in on_disk if (one := checkout_at(folder)) and one.top == folder]
+    linked = (machine.repositories.get(one.identity) for one in (checkout, *cloned_from))
+    remembered = [one.address for one in linked if one]
+    return list(dict.fromkeys([*remembered, *map(checkout.address, urls), checkout.own_address]))
 
 
 def _workspaces_for(checkout: Checkout, machine: Machine) -> Iterator[str]:
     """The one that the user linked this repository to comes first, whatever another one says."""
     addresses = addresses_of(checkout, machine)
-    if own := machine.repositories.get(checkout.main):
+    if own := machine.repositories.get(checkout.identity):
         yield own.workspace
     yield from (one.workspace for one in machine.repositories.values() if one.address in addresses)
     yield from machine.workspaces

@@ -7,15 +7,18 @@ import json
 import os
 from typing import NamedTuple
 
+from squadmem.linking.checkout import checkout_at
+
 
 class Linked(NamedTuple):
     workspace: str
     address: str  # The repository's when it was linked, which outlasts a change of its remote.
+    folder: str
 
 
 class Machine(NamedTuple):
     workspaces: list[str]
-    repositories: dict[str, Linked]  # By their folders.
+    repositories: dict[str, Linked]  # By each checkout's identity.
 
     def knowing(self, workspace: str) -> "Machine":
         return self._replace(workspaces=list(dict.fromkeys([*self.workspaces, workspace])))
@@ -23,11 +26,13 @@ class Machine(NamedTuple):
     def clones_of(self, address: str) -> list[str]:
         """The folders of a repository that were linked here, and are still there."""
         return [
-            top for top, one in self.repositories.items() if one.address == address and os.path.isdir(top)
+            one.folder
+            for identity, one in self.repositories.items()
+            if one.address == address and (there := checkout_at(one.folder)) and there.identity == identity
         ]
 
     def text(self) -> str:
-        repositories = {folder: linked._asdict() for folder, linked in self.repositories.items()}
+        repositories = {identity: linked._asdict() for identity, linked in self.repositories.items()}
         return json.dumps({"workspaces": self.workspaces, "repositories": repositories}, indent=2) + "\n"
 
 
@@ -45,7 +50,10 @@ def load() -> Machine:
             raise TypeError
         return Machine(
             [os.path.realpath(os.path.expanduser(folder)) for folder in workspaces],
-            {folder: Linked(one["workspace"], one["address"]) for folder, one in repositories.items()},
+            {
+                identity: Linked(*(one[key] for key in Linked._fields))
+                for identity, one in repositories.items()
+            },
         )
     except (FileNotFoundError, NotADirectoryError):
         return Machine([], {})

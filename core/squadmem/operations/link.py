@@ -68,6 +68,8 @@ def code_folder(given: str) -> tuple[Checkout, str]:
 
 def address_of(checkout: Checkout) -> str:
     """As a teammate's clone has it, so with any short form of the user's own spelt out."""
-    url = next(iter(checkout.remotes()), checkout.main)
+    if not checkout.remotes():
+        return links.addresses_of(checkout, machine.load())[0]
+    url = checkout.remotes()[0]
     spelt_out = git.ask(Path(checkout.top), "ls-remote", "--get-url", "--", url) if "://" not in url else None
     return checkout.address(spelt_out or url)

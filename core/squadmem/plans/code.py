@@ -25,10 +25,12 @@ def code_folders(workspace: Workspace, suite: Suite) -> Iterator[tuple[Workspace
         return bool(owner and squad and (owner.holds(squad.name) or squad.holds(owner.name)))
 
     own = [link for link in links.stored(root).values() if link and is_the_plans(link)]
-    places = [(top, link.folder) for link in own for top in settings.clones_of(link.repository)]
+    places: list[tuple[str, str]] = []
     if match := links.match(here, settings, root):
         addresses = links.addresses_of(match.checkout, settings)
         near = [link for link in own if link.repository in addresses] if own else match.links.values()
-        places[:0] = [(match.checkout.top, link.folder) for link in near]
+        places = [(match.checkout.top, link.folder) for link in near]
+        own = [link for link in own if link not in near]  # Another checkout of it may be on another branch.
+    places += [(top, link.folder) for link in own for top in settings.clones_of(link.repository)]
     for top, folder in dict.fromkeys([*places, *((top, "") for top, _ in places)]):
         yield Workspace(top), folder

@@ -44,7 +44,7 @@ def read_with_code(workspace: Workspace, suite: Suite, names: Sequence[str]) -> 
     """Each from the first linked repository that has it, or else from the workspace."""
     found: dict[str, File] = {}
     for repository, folder in code_folders(workspace, suite) if names else ():
-        paths = {name: posixpath.join(folder, name.replace("\\", "/")) for name in names if name not in found}
+        paths = {name: _path_in(repository, folder, name) for name in names if name not in found}
         there = {
             name: repository.relative(repository.locate(path))
             for name, path in paths.items()
@@ -55,6 +55,12 @@ def read_with_code(workspace: Workspace, suite: Suite, names: Sequence[str]) -> 
         file.name: file for file in read(workspace, suite, [name for name in names if name not in found])
     }
     return [found[name] for name in dict.fromkeys(names)]
+
+
+def _path_in(repository: Workspace, folder: str, name: str) -> str:
+    if os.path.isabs(name):
+        return repository.relative(name) or name
+    return posixpath.join(folder, name.replace("\\", "/"))
 
 
 def _read_all(workspace: Workspace, suite: Suite, places: dict[str, str | None]) -> list[File]:

@@ -27,6 +27,16 @@ def known_workspaces() -> list[str]:
     return list(filter(os.path.isdir, machine.load().workspaces))
 
 
+def lost_workspaces() -> list[str]:
+    """For each of the user's that is no longer there, what to do."""
+    return [
+        f"Your workspace {root} is gone. If it moved, run `squadmem agents install --user` in its new place. "
+        f"Else take it out of {machine.file()}."
+        for root in machine.load().workspaces
+        if not os.path.isdir(root)
+    ]
+
+
 def linked_workspace(folder: str) -> str | None:
     match = links.match(os.path.realpath(folder), machine.load())
     return match.workspace if match else None
@@ -54,10 +64,16 @@ class Links:
         from squadmem.operations.link import address_of, code_folder
 
         def update(settings: Machine) -> Machine:
+            addresses = {link.repository for link in links.stored(self._root).values() if link}
+            repositories = dict(settings.repositories)
+            for identity, one in settings.repositories.items():
+                if one.address in addresses and not os.path.isdir(one.workspace):  # It has moved here.
+                    repositories[identity] = one._replace(workspace=self._root)
             if linked_folder:
                 checkout, _ = code_folder(linked_folder)
-                linked = {checkout.main: machine.Linked(self._root, address_of(checkout))}
-                settings = settings._replace(repositories=settings.repositories | linked)
+                linked = machine.Linked(self._root, address_of(checkout), checkout.main)
+                repositories[checkout.identity] = linked
+            settings = settings._replace(repositories=repositories)
             used = {one.workspace for one in settings.repositories.values()}
             kept = [root for root in settings.workspaces if root in used or os.path.isdir(root)]
             return settings._replace(workspaces=kept).knowing(self._root)

@@ -12,6 +12,7 @@ from squadmem.errors import SquadmemError
 from squadmem.linking import machine, whereabouts
 from squadmem.model import Who
 from squadmem.store import Store
+from squadmem.store.links import lost_workspaces
 from squadmem.wiring import install as installing
 from squadmem.wiring import status
 from squadmem.wiring.recipes import RECIPES
@@ -48,7 +49,7 @@ def is_wired_for_the_user() -> bool:
 
 def report(folder: Path, store: Store | None) -> Report:
     """`store` is of the workspace that this folder's commands work in."""
-    users, broken, squad = outside.planner(), list[str](), None
+    users, broken, squad = outside.planner(), [] if store else lost_workspaces(), None
     scopes = [users, Planner(store.workspace())] if store else [users]
     wired = [one for files in scopes for agent in RECIPES if (one := status.status(agent, files, users))]
     known = machine.load().workspaces

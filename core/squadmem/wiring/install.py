@@ -12,7 +12,7 @@ from squadmem.changes.changeset import Planner
 from squadmem.clients import CLIENTS, program
 from squadmem.errors import UsageError
 from squadmem.wiring import files as settings
-from squadmem.wiring.pieces import Hooks, Piece
+from squadmem.wiring.pieces import Hooks, Items, Piece
 from squadmem.wiring.recipes import BY_NAME, CLAUDES_LOCAL, RECIPES, Recipe, Scope
 from squadmem.workspace import git
 
@@ -47,7 +47,9 @@ def scope_of(files: Planner, for_the_user: bool) -> Scope:
 
 def is_wired(files: Planner, recipe: Recipe) -> bool:
     def holds_any(pieces: list[Piece], table: Any) -> bool:
-        return any(piece.is_in(table) for piece in pieces)
+        return any(
+            piece.is_in(table) for piece in pieces if not isinstance(piece, Items)
+        )  # May be the user's.
 
     return any(
         "squadmem" in files.read(path) and settings.looked_at(files, path, partial(holds_any, pieces))

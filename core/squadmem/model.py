@@ -142,16 +142,32 @@ class Hit(NamedTuple):
     title_marks: Marks
     snippet_marks: Marks
     original: str = ""  # For a shortened note, the path of its full text.
+    stage: str = "full"
+    strong: bool = True  # It answers the query, rather than being the nearest thing to it.
+    by_meaning: bool = False
 
     def fields(self) -> dict[str, object]:
         own = {"snippet": self.snippet, "score": round(self.score, 4), "archived": self.archived}
-        shortening = {"shortened": bool(self.original), "original": self.original or None}
-        return self.memory.fields() | own | {"superseded_by": self.superseded_by} | shortening
+        shortening = {
+            "shortened": bool(self.original),
+            "original": self.original or None,
+            "stage": self.stage,
+        }
+        standing = {"superseded_by": self.superseded_by, "strong": self.strong, "by_meaning": self.by_meaning}
+        return self.memory.fields() | own | standing | shortening
 
 
 class Results(NamedTuple):
     hits: list[Hit]
     remarks: list[str]  # What was corrected, what was not understood, and what the archive has.
+    settled: bool = True  # The words answer it so well that its meaning need not be asked.
+
+    def remarking(self, *more: str) -> "Results":
+        return self._replace(remarks=[*self.remarks, *more])
+
+    @property
+    def is_weak(self) -> bool:
+        return not (self.settled or any(hit.strong for hit in self.hits))
 
 
 class Brief(NamedTuple):

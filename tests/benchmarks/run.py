@@ -1,6 +1,6 @@
 """Time every feature through every interface, beside the peers on the PATH (qmd, frogmouth). Linux only.
 
-python tests/benchmarks/run.py [--only cli,core,mcp,tui] [--seed N] [ENTRIES ...]
+python tests/benchmarks/run.py [--only cli,core,mcp,tui,meaning] [--seed N] [ENTRIES ...]
 """
 
 import argparse
@@ -260,8 +260,31 @@ def tui(root, writer):
         yield "TUI peak MB", terminal.megabytes()
 
 
+def meaning(root, writer):
+    """It fetches the model."""
+    from squadmem.model import Who
+    from squadmem.store.watched import WatchedStore
+
+    def squadmem(*words):
+        return process(BIN / "squadmem", "--root", root, *words)
+
+    process("sh", "-c", 'cd "$HOME" && "$0" meaning on', BIN / "squadmem")
+    squadmem("lookup", "--no-count", "the")
+    yield "Meaning: preparing every entry", squadmem("meaning", "on")[0]
+    answered = [" ".join(writer.pick(1)) for _ in range(9)]
+    questions = [f"how did we handle {' '.join(writer.pick(4))} in winter?" for _ in range(200)]
+    yield "Meaning: a `lookup` that words answer", median_of(squadmem("lookup", one) for one in answered)
+    runs = [squadmem("lookup", one) for one in questions[:9]]
+    yield "Meaning: a `lookup` that needs the model", median_of(runs)
+    yield "Meaning: that `lookup`, peak MB", max(megabytes for _, megabytes in runs)
+    with WatchedStore.at(root, Who("script")) as store:
+        times = [timed(store.lookup, store.query(one)) for one in questions]
+    yield "Meaning: a query in a running app, p95", p95(times)
+    squadmem("meaning", "off")
+
+
 def main():
-    parts = {"cli": command_line, "core": core, "mcp": mcp, "tui": tui}
+    parts = {"cli": command_line, "core": core, "mcp": mcp, "tui": tui, "meaning": meaning}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[1_000, 10_000, 100_000])
     parser.add_argument("--only", default=",".join(parts))
@@ -272,8 +295,9 @@ def main():
         compileall.compile_dir(Path(__file__).parents[2] / folder, quiet=1)
     for size in arguments.sizes:
         with tempfile.TemporaryDirectory() as scratch:
-            for name in ("SQUADMEM_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+            for name in ("SQUADMEM_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "HOME"):
                 os.environ[name] = f"{scratch}/{name}"
+                os.mkdir(os.environ[name])
             root = Path(scratch, "memory")
             writer = generate(root, size, arguments.seed)
             process(BIN / "squadmem", "--root", root, "aggregate")

@@ -53,7 +53,8 @@ class OpenSquad(NamedTuple):
 class Lookup(NamedTuple):
     """Search all memory, in Portuguese or English, by keywords or a question, before a risky step.
     The query also takes "exact phrase", -word, kind:gotcha, squad:loja and since:2026-05.
-    Gives JSON hits; pass an id to `show` for the whole text."""
+    Gives JSON hits; pass an id to `show` for the whole text. A hit that is not `strong` is only the
+    nearest thing, so do not take it for an answer unread."""
 
     query: str
     limit: Annotated[int, f"From 1 to {MOST_HITS}; 8 by default"] = 8
@@ -64,7 +65,7 @@ class Lookup(NamedTuple):
             raise SquadmemError(f"The limit must be from 1 to {MOST_HITS}.")
         results = store.lookup(store.query(self.query), self.limit, self.archive)
         hits = [hit.fields() | {"title": clip(hit.memory.title, 200)} for hit in results.hits]
-        return json.dumps({"hits": hits, "remarks": results.remarks}, ensure_ascii=False)
+        return json.dumps({"remarks": results.remarks, "hits": hits}, ensure_ascii=False)
 
 
 class Show(NamedTuple):

@@ -43,7 +43,7 @@ def change(plan: Callable[[Planner], str], dry_run: bool = False) -> ChangeSet:
 
 
 def remember(update: Callable[[machine.Machine], machine.Machine]) -> None:
-    """Change where squadmem knows the workspaces and the linked repositories to be."""
+    """Change squadmem's own settings for this user."""
 
     def plan(files: Planner) -> str:
         before = machine.load()

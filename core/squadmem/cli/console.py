@@ -66,6 +66,11 @@ def say(*messages: object) -> None:
 
 def progress_bar(done: int, total: int) -> None:
     """Shown on a terminal, and only for work that is long enough to wait for."""
-    if total >= 1000 and sys.stderr.isatty() and (done % 64 == 0 or done == total):
-        bar = f"{'█' * (30 * done // total):░<30} {done:,}/{total:,} files"
+    if total >= 1000 and (done % 64 == 0 or done == total):
+        show_progress("files", done, total)
+
+
+def show_progress(unit: str, done: int, total: int) -> None:
+    if total and sys.stderr.isatty():
+        bar = f"{'█' * (30 * done // total):░<30} {done:,}/{total:,} {unit}"
         print("\r" + (bar if done < total else " " * len(bar) + "\r"), end="", file=sys.stderr, flush=True)

@@ -41,6 +41,7 @@ COMMANDS = {
     "log": ("reading", "list ledger entries, newest first", "log frontend --kind decision"),
     "show": ("reading", "print one memory", "show knowledge/facts/upload-limit.md"),
     "lookup": ("search", "search all memory", "lookup why did we drop the cart cookie kind:decision"),
+    "meaning": ("meaning", "search by meaning too, with a model on this machine", "meaning on"),
     "aggregate": ("changes", "recompute every Time's L1", "aggregate --check"),
     "undo": ("changes", "take back your last change, or any by its number", "undo 12 --dry-run"),
     "redo": ("changes", "bring back what you last undid", "redo"),

@@ -48,12 +48,12 @@ def _answer(store: Store, text: str, arguments: Arguments) -> None:
     asked = store.query(text, arguments.kind, arguments.squad or "", arguments.since or "")
     near = store.squad_at(Path.cwd())
     results = store.lookup(asked, arguments.limit, arguments.archive, near, count=not arguments.no_count)
+    if not (results.hits or arguments.json):
+        say("Nothing matches.")
     say(*results.remarks)
     if arguments.json:
         out_json([hit.fields() for hit in results.hits])
         return
-    if not results.hits:
-        say("Nothing matches.")
     for hit in results.hits:
         _print(hit)
 
@@ -81,9 +81,11 @@ def _marked(text: str, marks: Marks, style: str) -> list[Span]:
 def _print(hit: Hit) -> None:
     memory = hit.memory
     facts = (memory.kind, memory.squad, memory.date, hit.archived and "archived")
+    doubts = ("weak" if not hit.strong else "", "by meaning" if hit.by_meaning else "")
     out(
         *_marked(memory.title, hit.title_marks, "bold"),
         ("  " + " · ".join(str(fact) for fact in facts if fact), "cyan"),
+        *((f"  ({doubt})", "dim") for doubt in doubts if doubt),
     )
     if hit.snippet:
         out("  ", *_marked(hit.snippet, hit.snippet_marks, ""))

@@ -1,4 +1,4 @@
-"""The user's own settings: where the workspaces and the linked repositories are on this machine.
+"""The user's own settings: where the workspaces, the linked repositories and the model are on this machine.
 
 Only these, and never a file that came with a clone, can lead from one folder to a workspace in another.
 """
@@ -19,6 +19,7 @@ class Linked(NamedTuple):
 class Machine(NamedTuple):
     workspaces: list[str]
     repositories: dict[str, Linked]  # By each checkout's identity.
+    meaning: str = ""  # The installed model's folder, while search by meaning is on.
 
     def knowing(self, workspace: str) -> "Machine":
         return self._replace(workspaces=list(dict.fromkeys([*self.workspaces, workspace])))
@@ -33,7 +34,7 @@ class Machine(NamedTuple):
 
     def text(self) -> str:
         repositories = {identity: linked._asdict() for identity, linked in self.repositories.items()}
-        return json.dumps({"workspaces": self.workspaces, "repositories": repositories}, indent=2) + "\n"
+        return json.dumps(self._asdict() | {"repositories": repositories}, indent=2) + "\n"
 
 
 def file() -> str:
@@ -54,6 +55,7 @@ def load() -> Machine:
                 identity: Linked(*(one[key] for key in Linked._fields))
                 for identity, one in repositories.items()
             },
+            os.fspath(stored.get("meaning") or ""),
         )
     except (FileNotFoundError, NotADirectoryError):
         return Machine([], {})

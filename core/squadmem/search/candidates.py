@@ -6,7 +6,7 @@ title. Ties go by date and id, never by the order of indexing, so the same files
 
 import itertools
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from squadmem.search import words
 from squadmem.search.catalogue import SHORTENED
@@ -15,6 +15,7 @@ from squadmem.search.terms import Term, Terms
 
 _RARE = 2000  # Words are rare while together they are in no more entries than this.
 _ANY_DATE = "%"
+_BATCH = 500
 # The archived original of a shortened note stands for that note, which is still active.
 _ARCHIVED = f"(e.archived AND NOT EXISTS (SELECT 1 FROM {SHORTENED} WHERE original = e.path))"
 
@@ -71,12 +72,24 @@ class _Picker:
         self.picked.update(n for (n,) in rows)
         return len(rows)
 
+    def _allowed(self) -> tuple[str, list[object]]:
+        """The filters with the exclusions, for where FTS5 is not asked."""
+        if not self.unwanted:
+            return self.where, self.values
+        excluding = "n NOT IN (SELECT rowid FROM fts WHERE fts MATCH ?)"
+        return f"{self.where} AND {excluding}", [*self.values, _any(self.unwanted)]
+
+    def first_of(self, checksums: Iterator[int]) -> None:
+        where, values = self._allowed()
+        while len(self.picked) < self.wanted and (batch := list(itertools.islice(checksums, _BATCH))):
+            among = f"checksum IN ({', '.join(map(str, batch))})"
+            query = f"SELECT checksum, id, n FROM entries e INDEXED BY entries_checksum WHERE {among} AND "
+            place = {checksum: n for n, checksum in enumerate(batch)}
+            rows = sorted((place[one], *rest) for one, *rest in self.db.execute(query + where, values))
+            self.picked.update(n for *_, n in rows[: self.wanted - len(self.picked)])
+
     def newest(self, dates: str) -> None:
-        where = self.where
-        values = list(self.values)
-        if self.unwanted:
-            where += " AND n NOT IN (SELECT rowid FROM fts WHERE fts MATCH ?)"
-            values.append(_any(self.unwanted))
+        where, values = self._allowed()
         rows = self.db.execute(
             f"""SELECT n FROM entries e WHERE {where} AND coalesce(date, '') LIKE ?
                 ORDER BY date DESC, id DESC LIMIT ?""",
@@ -96,6 +109,13 @@ def candidates(db: sqlite3.Connection, query: Query, found: Terms, total: int, w
     _pick_by_words(picker, found, total)
     if query.period:
         picker.best(_some(found.terms, total), wanted // 2, _dates_in_month(query.period))
+    return picker.picked
+
+
+def first_allowed(db: sqlite3.Connection, query: Query, checksums: Iterator[int], wanted: int) -> set[int]:
+    """The first entries with these texts that pass the query's filters and exclusions."""
+    picker = _Picker(db, query, wanted)
+    picker.first_of(checksums)
     return picker.picked
 
 

@@ -20,15 +20,16 @@ from squadmem.workspace.walk import Walk
 T = TypeVar("T")
 
 # Raise this when parsing, tokenising, shortening or the schema changes.
-FORMAT = 5
+FORMAT = 6
 _SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
 CREATE TABLE entries(
-    n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, retired, author
+    n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, retired, author, checksum
 );
 CREATE INDEX entries_path ON entries(path);
 CREATE INDEX entries_squad ON entries(squad);
+CREATE INDEX entries_checksum ON entries(checksum);
 CREATE TABLE successors(old TEXT PRIMARY KEY, new) WITHOUT ROWID;
 CREATE TABLE texts(n INTEGER PRIMARY KEY, title_tokens, body_tokens, body);
 CREATE VIRTUAL TABLE fts USING fts5(title, body, content='', tokenize="ascii tokenchars '+#'");
@@ -59,7 +60,12 @@ def cache_file(workspace: Workspace) -> str:
     return os.path.join(folder, f"{zlib.crc32(root):08x}{zlib.adler32(root):08x}.sqlite")
 
 
-def delete_index(file: str) -> None:
+def vectors_file(workspace: Workspace) -> str:
+    """Apart from the index, which is quick to build again."""
+    return cache_file(workspace).removesuffix(".sqlite") + ".vectors.sqlite"
+
+
+def delete_database(file: str) -> None:
     for suffix in ("", "-wal", "-shm"):
         with contextlib.suppress(OSError):
             os.unlink(file + suffix)
@@ -134,7 +140,7 @@ class Index:
                             f"The search index {self._file} failed: {error}. Try again."
                         ) from None
                     self.close()
-                    delete_index(cache_file(self.workspace))
+                    delete_database(cache_file(self.workspace))
                     if attempt:
                         self._file = ":memory:"
             raise AssertionError("the last attempt returns or raises")

@@ -13,7 +13,7 @@ from squadmem.text import fold
 _K1 = 2.0
 _B = 0.4
 _TITLE = 3.0
-_PASSAGE_WORDS = 60
+PASSAGE_WORDS = 60
 _PASSAGE = 1.25
 _NEAR_WORDS = 4
 _NEAR = 0.5
@@ -44,7 +44,7 @@ class Scorer:
         text = title + body_tokens.split()
         hits = [(at, *forms[word]) for at, word in enumerate(text) if word in forms]
         counts = _counts(hits, len(title))
-        passage, _ = self._passage(hits, _PASSAGE_WORDS)
+        passage, _ = best_passage(hits, PASSAGE_WORDS, self.rarity)
         score = self._bm25(counts, len(text)) + _NEAR * self._nearness(hits) + _PASSAGE * passage
         if self.sequence and self.sequence in f" {title_tokens} | {body_tokens} ":
             score *= _IN_ORDER
@@ -62,29 +62,6 @@ class Scorer:
             if term != next_term and next_at - at <= _NEAR_WORDS
         }
         return sum(min(self.rarity[one], self.rarity[other]) for one, other in pairs)
-
-    def _passage(self, hits: list[_Hit], width: int) -> tuple[float, int]:
-        """The worth of the window that holds the most telling words, and where its first hit is."""
-        if not hits:
-            return 0.0, 0
-        inside = [0] * len(self.rarity)
-        best = worth = 0.0
-        start = 0
-        trailing = iter(hits)
-        first_at, first_term, _ = next(trailing)
-        for at, term, _ in hits:
-            if not inside[term]:
-                worth += self.rarity[term]
-            inside[term] += 1
-            while first_at <= at - width:
-                inside[first_term] -= 1
-                if not inside[first_term]:
-                    worth -= self.rarity[first_term]
-                first_at, first_term, _ = next(trailing)
-            if worth > best + 1e-9:
-                best = worth
-                start = first_at
-        return best, start
 
     def exact(self, title: str, body: str) -> int:
         """How many of the query's names stand in the entry just as they were typed."""
@@ -118,7 +95,8 @@ class Scorer:
         if body.startswith("# "):  # The title is shown already.
             _, _, body = body.partition("\n")
         text = " ".join(re.sub(r"(?m)^#+ |\*\*", "", body).split())
-        _, at = self._passage([(start, term, 1.0) for start, _, term in self._hits(text)], _SNIPPET // 2)
+        hits = [(start, term, 1.0) for start, _, term in self._hits(text)]
+        _, at = best_passage(hits, _SNIPPET // 2, self.rarity)
         start = _snippet_start(text, at)
         end = start + _SNIPPET
         if end < len(text):
@@ -126,6 +104,30 @@ class Scorer:
         opening = "…" if start else ""
         closing = "…" if end < len(text) else ""
         return opening + text[start:end] + closing
+
+
+def best_passage(hits: list[_Hit], width: int, worth_of: list[float]) -> tuple[float, int]:
+    """The worth of the window that holds the most telling terms, and where its first hit is."""
+    if not hits:
+        return 0.0, 0
+    inside = [0] * len(worth_of)
+    best = worth = 0.0
+    start = 0
+    trailing = iter(hits)
+    first_at, first_term, _ = next(trailing)
+    for at, term, _ in hits:
+        if not inside[term]:
+            worth += worth_of[term]
+        inside[term] += 1
+        while first_at <= at - width:
+            inside[first_term] -= 1
+            if not inside[first_term]:
+                worth -= worth_of[first_term]
+            first_at, first_term, _ = next(trailing)
+        if worth > best + 1e-9:
+            best = worth
+            start = first_at
+    return best, start
 
 
 def _rarity(holding: int, entries: int) -> float:

@@ -9,7 +9,7 @@ import sqlite3
 import unicodedata
 from typing import NamedTuple, cast
 
-from squadmem.search import words
+from squadmem.search import lexicon, words
 from squadmem.search.query import Query
 
 _STOP = words.ENGLISH_STOP | words.PORTUGUESE_STOP
@@ -18,18 +18,22 @@ _MOST_FORMS = 16
 _MOST_LITERALS = 8
 _MOST_GUESSES = 3
 _COMPLETED = 0.7
-_RELATED = 0.5
+RELATED = 0.5
 _SHORTEST_ROOT = 5
+_SURELY_A_TYPO = 7  # Letters. A shorter word that is one letter from another is often a name.
 
 
 class Term(NamedTuple):
     forms: dict[str, float]  # Each indexed word, and how much it counts.
     entries: int  # About how many entries hold one of them.
     needed: bool  # Whether an entry must hold it to count as having all the words.
+    word: str  # As typed, or as corrected.
+    found: bool  # Whether some entry has that word itself, and not only a guess at it or a relative.
 
 
 class Terms(NamedTuple):
     terms: list[Term]  # The rarest first.
+    absent: list[Term]  # Those with no form at all.
     corrections: dict[str, str]
     literals: list[str]  # Names such as ACM-487, whose exact form ranks first.
     sequence: str  # The words as typed, in order.
@@ -148,10 +152,11 @@ def terms_of(query: Query, vocabulary: Vocabulary) -> Terms:
     for part in parts:
         if part not in terms and part not in _STOP and len(part) > 1:
             forms = _weighted(vocabulary.inflections(part, english_only), _COMPLETED)
-            terms[part] = _term(forms, needed=False)
+            terms[part] = _term(forms, part, needed=False, found=bool(forms))
     found = sorted((term for term in terms.values() if term.forms), key=lambda term: term.entries)
     return Terms(
         terms=found[:_MOST_TERMS],
+        absent=[term for term in terms.values() if not term.forms],
         corrections=corrections,
         literals=_literals(chunks)[:_MOST_LITERALS],
         sequence=" ".join(word.text for word in typed),
@@ -190,14 +195,17 @@ def _word_terms(
         forms = _weighted(vocabulary.inflections(word.text, english_only), 1.0)
         if word.last and query.unfinished and len(word.text) > 1:
             forms = _weighted(vocabulary.completions(word.text), _COMPLETED) | forms
+        meant, found = word.text, bool(forms)
         if not forms and _may_be_typo(word, query) and (guesses := _guesses(word, vocabulary)):
             corrections[word.text] = guesses[0]
             if is_question and guesses[0] in _STOP:
                 continue
             forms = _guessed_forms(guesses, vocabulary, english_only)
+            if found := len(word.text) >= _SURELY_A_TYPO or set(word.text) <= set(guesses[0]):
+                meant = guesses[0]
         if is_question:
             forms = _related_forms(corrections.get(word.text, word.text), vocabulary) | forms
-        terms[word.text] = _term(forms, needed=word.text not in query.period_words)
+        terms[word.text] = _term(forms, meant, word.text not in query.period_words, found)
     return terms, corrections
 
 
@@ -215,7 +223,7 @@ def _without_stop_words(typed: list[_Word], query: Query) -> list[_Word]:
 
 
 def _may_be_typo(word: _Word, query: Query) -> bool:
-    if not word.text.isalpha() or len(word.text) < 4 or word.humped:
+    if not word.text.isalpha() or len(word.text) < 4 or word.humped or lexicon.frequency(word.text):
         return False
     return not any(word.text in words.tokens(phrase).split() for phrase in query.phrases)
 
@@ -237,15 +245,15 @@ def _guessed_forms(guesses: list[str], vocabulary: Vocabulary, english_only: boo
 
 
 def _related_forms(word: str, vocabulary: Vocabulary) -> _Forms:
-    return {form: (_RELATED, entries // 2) for form, entries in vocabulary.relatives(word).items()}
+    return {form: (RELATED, entries // 2) for form, entries in vocabulary.relatives(word).items()}
 
 
 def _weighted(counts: dict[str, int], weight: float) -> _Forms:
     return {form: (weight, entries) for form, entries in counts.items()}
 
 
-def _term(forms: _Forms, needed: bool) -> Term:
+def _term(forms: _Forms, word: str, needed: bool, found: bool) -> Term:
     counts = [entries for _, entries in forms.values()]
     # Forms of one word tend to share entries, so the lesser ones count for half.
     holding = (max(counts, default=0) + sum(counts)) // 2
-    return Term({form: weight for form, (weight, _) in forms.items()}, holding, needed)
+    return Term({form: weight for form, (weight, _) in forms.items()}, holding, needed, word, found)

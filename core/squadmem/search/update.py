@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import zlib
 from collections import Counter
 
 from squadmem.ids import Ids
@@ -144,7 +145,7 @@ class _Rows:
             entries.append(_entry_row(n, path, memory))
         for n, (title_tokens, body_tokens, _) in old.values():
             self._delete_text(n, title_tokens, body_tokens)
-        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
+        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
         self.db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
 
     def _delete_text(self, n: int, title: str, body: str) -> None:
@@ -234,7 +235,14 @@ def _entry_row(n: int, path: str, memory: Memory) -> tuple[object, ...]:
         memory.title,
         memory.retired,
         memory.by,
+        _checksum(memory),
     )
+
+
+def _checksum(memory: Memory) -> int:
+    """Names its text among the vectors, wherever it is filed."""
+    text = f"{memory.title}\n{memory.body}".encode(errors="replace")
+    return zlib.crc32(text) << 31 ^ zlib.adler32(text)
 
 
 def _iso(date: object) -> str | None:

@@ -1,15 +1,15 @@
 """The one door. The app, the command line, hooks and MCP read and write memory through a `Store`.
 
 A command pays only for what it runs, so each method imports what it needs, and the larger groups of
-reads are attributes that load on first use: `sessions`, `hooks`, `links`, `browse`, `plans`, `decay`,
-`changes`, `git` and `health`. Each of their modules also exports the records that it gives.
+reads are attributes that load on first use: `sessions`, `hooks`, `links`, `meaning`, `browse`,
+`plans`, `decay`, `changes`, `git` and `health`. Each of their modules also exports the records that it gives.
 """
 
 import contextlib
 import datetime as dt
 import os
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from squadmem.store.health import Reports
     from squadmem.store.hooks import Hooks
     from squadmem.store.links import Links
+    from squadmem.store.meaning import Meaning
     from squadmem.store.plans import Plans
     from squadmem.store.sessions import Sessions
 
@@ -163,11 +164,15 @@ class Store:
         archive: bool = False,
         near: str | None = None,
         count: bool = True,
+        by_meaning: bool = True,
     ) -> Results:
         """The best memories for a `query`. Those of the Squad `near` win near-ties."""
         from squadmem.search.lookup import lookup
 
-        results = lookup(self.index(), asked, limit, self.today, near, archive)
+        answer = partial(lookup, self.index(), asked, limit, self.today, near, archive)
+        results = answer()
+        if by_meaning and not results.settled:
+            results = self.meaning.added_to(results, " ".join(asked.chunks), answer)
         if count:
             self.count_access(hit.memory for hit in results.hits)
         return results
@@ -202,6 +207,12 @@ class Store:
         from squadmem.store.links import Links
 
         return Links(self)
+
+    @property
+    def meaning(self) -> "Meaning":
+        from squadmem.store.meaning import Meaning
+
+        return Meaning(self._index)
 
     @property
     def browse(self) -> "Browse":

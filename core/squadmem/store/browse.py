@@ -35,6 +35,9 @@ class SquadPage(NamedTuple):
     l1: L1 | None  # Of a Time.
 
 
+_MOST_SIMILAR = 4
+
+
 class Browse:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -106,11 +109,13 @@ class Browse:
 
         return {problem.path for problem in catalogue.problems(self._store.index())}
 
-    def similar(self, text: str, kind: str) -> list[Hit]:
+    def similar(self, text: str, kind: str, by_meaning: bool = True) -> list[Hit]:
         """Earlier entries of one kind, from any Squad, that resemble one being typed."""
-        from squadmem.search.lookup import similar
+        from squadmem.search.query import Query
 
-        return similar(self._store.index(), text, kind)
+        asked = Query(chunks=tuple(text[:1000].split()), kinds=(kind,), unfinished=True)
+        hits = self._store.lookup(asked, _MOST_SIMILAR, count=False, by_meaning=by_meaning).hits
+        return [hit for hit in hits if hit.score > hits[0].score / 4 and (hit.strong or not hit.by_meaning)]
 
     def supersessions_of(self, memory: Memory) -> tuple[Memory | None, list[Memory]]:
         """The entry that superseded this one, and those that it superseded."""

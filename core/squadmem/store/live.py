@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from squadmem.errors import SquadmemError
 from squadmem.model import OnProgress, Who
-from squadmem.search.index import Index, cache_file, delete_index
+from squadmem.search.index import Index, cache_file, delete_database, vectors_file
 from squadmem.store import Clock, Store
 from squadmem.workspace import local
 from squadmem.workspace.root import Workspace
@@ -110,4 +110,5 @@ def throwaway_demo() -> Iterator[tuple[Path, str]]:
         try:
             yield store.root, FIRST_SQUAD
         finally:
-            delete_index(cache_file(store.workspace()))
+            for file in (cache_file, vectors_file):
+                delete_database(file(store.workspace()))

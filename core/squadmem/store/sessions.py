@@ -82,7 +82,10 @@ class Sessions:
         open_sessions.mark_ended(workspace, self._store.who.session)
         self._store.hooks.release_briefing()
         if workspace.settings.decay_on_session_end and self._store.decay.is_due():
-            _detached([*SELF, "decay", "--apply", "--if-due", "--root", str(workspace.root)])
+            from squadmem.workspace.background import detach
+
+            # An agent gives its last hook a second or two.
+            detach([*SELF, "decay", "--apply", "--if-due", "--root", str(workspace.root)])
 
     def opening(self, name: str | None, loaded: Sequence[str] = ()) -> "Opening":
         from squadmem.brief.opening import Opening
@@ -98,17 +101,3 @@ class Sessions:
         from squadmem.operations.aggregate import Aggregate
 
         return self._store.apply(Aggregate(tuple(times))).change.notices
-
-
-def _detached(command: list[str]) -> None:
-    """An agent gives its last hook a second or two."""
-    import subprocess
-
-    subprocess.Popen(
-        command,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-    )

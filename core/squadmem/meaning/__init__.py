@@ -1,0 +1,1 @@
+"""Search by meaning. Only `model` and `passages` can be imported without the `meaning` extra."""

@@ -1,0 +1,84 @@
+"""Whether an entry really answers a query, on one scale for every query and every size of workspace.
+
+A ranking always has a winner. This tells how surprising it is that an entry has the words that it has.
+"""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+from squadmem.search import lexicon, words
+from squadmem.search.rank import PASSAGE_WORDS, best_passage
+from squadmem.search.terms import RELATED, Term, Terms
+
+WORTH_OFFERING = 5.6
+_OUTSIDE_THE_TITLE = 0.5
+_MOST_SURPRISE = 6.0  # So that one word alone is hardly ever enough.
+# A small workspace says little about a word, so the language at large counts as this many more entries.
+_IMAGINED_ENTRIES, _WORDS_IN_EACH = 500, 100
+_COMMON = 3e-4  # Of all words spoken. Such a word tells nothing.
+_IN_SHOP_TALK = 3e-3
+# What anyone says about any code, or in asking about the past.
+_SHOP_TALK = """add branch build change check choose code commit create decide decision diff error fail file
+    fix function happen implement issue problem pull push refactor remove request run support test trouble
+    update use work write
+    acontecer adicionar algum alterar arquivo atualizar codigo corrigir criar decidir decisao erro escolher
+    escrever falhar fizemos funcao funcionar houve implementar mudar problema remover rodar temos teste teve
+    tivemos usar"""
+
+
+class Verdict(NamedTuple):
+    strength: float  # At WORTH_OFFERING, it would be offered unasked.
+    share: float  # Of the query's words, by their surprise, that are anywhere in the entry.
+    has_what_tells: bool  # Every telling word.
+
+
+@cache
+def _shop_talk() -> set[str]:
+    return {stem for word in _SHOP_TALK.split() for stem in words.stems(word)}
+
+
+def _frequency(word: str) -> float:
+    return lexicon.frequency(word) if _shop_talk().isdisjoint(words.stems(word)) else _IN_SHOP_TALK
+
+
+def _surprise(term: Term, frequency: float, entries: int) -> float:
+    imagined = _IMAGINED_ENTRIES * (1 - math.exp(-_WORDS_IN_EACH * frequency))
+    holding = min(term.entries, entries) if term.found else 0
+    return min(_MOST_SURPRISE, -math.log((holding + imagined + 0.5) / (entries + _IMAGINED_ENTRIES + 1)))
+
+
+class Judge:
+    def __init__(self, found: Terms, entries: int) -> None:
+        self.terms = [term for term in (*found.terms, *found.absent) if term.needed]
+        frequencies = [_frequency(term.word) for term in self.terms]
+        self.surprise = [_surprise(*pair, entries) for pair in zip(self.terms, frequencies, strict=True)]
+        uncommon = {n for n, frequency in enumerate(frequencies) if frequency < _COMMON}
+        self.telling = uncommon or set(range(len(self.terms)))
+        self.forms = {
+            form: n
+            for n, term in enumerate(self.terms)
+            for form, weight in term.forms.items()
+            if term.found and weight > RELATED
+        }
+
+    def nowhere(self) -> list[str]:
+        """The telling words that no entry has, the most telling first."""
+        missing = [n for n in sorted(self.telling) if not self.terms[n].found]
+        return [self.terms[n].word for n in sorted(missing, key=lambda n: -self.surprise[n])]
+
+    def of(self, title_tokens: str, body_tokens: str) -> Verdict:
+        forms, surprise = self.forms, self.surprise
+        if not self.terms:  # Only filters were asked for, and it passed them.
+            return Verdict(0.0, 1.0, True)
+        in_title = {forms[word] for word in title_tokens.split() if word in forms}
+        in_body = [(at, forms[word], 1.0) for at, word in enumerate(body_tokens.split()) if word in forms]
+        further = [0.0 if n in in_title else worth for n, worth in enumerate(surprise)]
+        passage, _ = best_passage(in_body, PASSAGE_WORDS, further)
+        title, whole = sum(surprise[n] for n in in_title), sum(surprise)
+        held = in_title.union(n for _, n, _ in in_body)
+        return Verdict(
+            strength=(title + _OUTSIDE_THE_TITLE * passage) * math.sqrt((title + passage) / whole),
+            share=sum(surprise[n] for n in held) / whole,
+            has_what_tells=self.telling <= held,
+        )

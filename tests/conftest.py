@@ -4,7 +4,9 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+import tiny_model
 from squadmem.clients import CLIENTS
+from squadmem.meaning import model
 from squadmem.operations.make_demo import MakeDemo
 from support import SAMPLES, Space
 
@@ -32,6 +34,7 @@ def isolated(tmp_path_factory, monkeypatch):
         "GIT_CONFIG_NOSYSTEM": 1,
         "HOME": home,
         "USERPROFILE": home,
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": home,
     }.items():
         monkeypatch.setenv(name, str(value))
     for name in (
@@ -44,6 +47,7 @@ def isolated(tmp_path_factory, monkeypatch):
         "CODEX_HOME",
         "GEMINI_CLI_HOME",
         "XDG_CONFIG_HOME",
+        "XDG_DATA_HOME",
         *(client.in_a_shell for client in CLIENTS.values()),
     ):
         monkeypatch.delenv(name, raising=False)
@@ -72,3 +76,10 @@ def demo(tmp_path):
     space = Space(tmp_path / "acme")
     space.store.apply(MakeDemo())
     return space
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    """The folder of a tiny model, which is pinned in place of the real one."""
+    monkeypatch.setattr(model, "SHA256", tiny_model.make(tmp_path / "tiny"))
+    return tmp_path / "tiny"

@@ -5,6 +5,7 @@ import io
 import json
 import logging
 import os
+import re
 import shutil
 import tempfile
 from typing import Any
@@ -69,12 +70,27 @@ def install(source: str, target: str) -> None:
     os.makedirs(os.path.dirname(target), exist_ok=True)
     with tempfile.TemporaryDirectory(dir=os.path.dirname(target)) as scratch:
         os.mkdir(staged := os.path.join(scratch, "model"))
-        _converted(source).save(staged)
-        shutil.copyfile(os.path.join(source, model.PIECES), os.path.join(staged, model.PIECES))
+        _converted(source, _install_pieces(source, staged)).save(staged)
         with open(os.path.join(staged, model.SEAL), "w", encoding="ascii") as file:
             file.write(model.seal_of(staged))
         shutil.rmtree(target, ignore_errors=True)
         os.rename(staged, target)
+
+
+def _install_pieces(source: str, target: str) -> list[str]:
+    """Gives each token as the model numbers them: its four marks, and then the pieces."""
+    from sentencepiece import sentencepiece_model_pb2
+
+    shutil.copyfile(os.path.join(source, model.PIECES), copy := os.path.join(target, model.PIECES))
+    with open(copy, "rb") as file:
+        cutter = sentencepiece_model_pb2.ModelProto.FromString(file.read())  # type: ignore[attr-defined]
+    pieces = list(cutter.pieces)
+    tokens = ["<s>", "<pad>", "</s>", "<unk>", *(one.piece for one in pieces[3:]), "<mask>"]
+    del cutter.pieces[:]
+    cutter.pieces.extend(one for one in pieces if not re.search(model.NOT_LATIN, one.piece))
+    with open(os.path.join(target, model.LATIN_PIECES), "wb") as file:
+        file.write(cutter.SerializeToString())
+    return tokens
 
 
 class _Weights:
@@ -108,7 +124,7 @@ class _Weights:
         self.fill_norm(spec.ffn.layer_norm, f"{layer}.output")
 
 
-def _converted(source: str) -> Any:
+def _converted(source: str, tokens: list[str]) -> Any:
     """CTranslate2's own converter needs PyTorch."""
     from ctranslate2 import specs
 
@@ -132,8 +148,7 @@ def _converted(source: str) -> Any:
         weights.fill_layer(layer, f"encoder.layer.{number}")
     whole = specs.TransformerEncoderModelSpec(encoder)
     whole.config.layer_norm_epsilon = shape["layer_norm_eps"]
-    whole.register_vocabulary(list(map(str, range(len(words)))))  # It is given numbers, never pieces.
-    whole.config.unk_token = "3"
+    whole.register_vocabulary(tokens)
     whole.validate()
     whole.optimize("int8")
     return whole

@@ -15,8 +15,11 @@ SHA256 = {
     PIECES: "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
     WEIGHTS: "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
 }
-DOWNLOAD_MB, INSTALLED_MB = 219, 119
+DOWNLOAD_MB, INSTALLED_MB = 219, 120
 SEAL = "checksums.txt"
+# Half of the pieces are of other scripts. The rest load in half the time, and cut Latin text alike.
+LATIN_PIECES, NOT_LATIN = "latin.model", r"[^\0-\u024f\u2000-\u2581]"
+_INSTALLED = {"config.json", "model.bin", "vocabulary.json", PIECES, LATIN_PIECES}
 _LIBRARIES = ("ctranslate2", "huggingface_hub", "ml_dtypes", "numpy", "safetensors", "sentencepiece")
 
 
@@ -31,7 +34,7 @@ def require_libraries() -> None:
 def seal_of(folder: str) -> str:
     """A checksum of each installed file."""
     lines = []
-    for name in sorted(set(os.listdir(folder)) & {"config.json", "model.bin", "vocabulary.json", PIECES}):
+    for name in sorted(set(os.listdir(folder)) & _INSTALLED):
         checksum = 0
         with open(os.path.join(folder, name), "rb") as file:
             while block := file.read(1 << 20):

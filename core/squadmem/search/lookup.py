@@ -141,9 +141,10 @@ class _Search:
 
     def _has_the_words(self, one: _Ranked) -> bool:
         verdict = self._verdict(one)
-        # ACM in one place and 12 in another are not ACM-12.
-        lacks_a_name = not one.names and any(re.search(r"\d", name) for name in self.found.literals)
-        return verdict.strength >= WORTH_OFFERING or (verdict.has_what_tells and not lacks_a_name)
+        numbered = [name for name in self.found.literals if re.search(r"\d", name)]
+        if numbered and not one.names:  # ACM in one place and 12 in another are not ACM-12.
+            return verdict.strength >= WORTH_OFFERING and len(self.asked.chunks) > len(numbered)
+        return verdict.strength >= WORTH_OFFERING or verdict.has_what_tells
 
     def _hits(self, ranked: list[_Ranked], limit: int, sense: blend.Sense | None) -> list[Hit]:
         replaced, by_id = successors(self.index, self.db), {one.memory.id: one for one in ranked}

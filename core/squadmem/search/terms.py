@@ -20,7 +20,6 @@ _MOST_GUESSES = 3
 _COMPLETED = 0.7
 RELATED = 0.5
 _SHORTEST_ROOT = 5
-_SURELY_A_TYPO = 7  # Letters. A shorter word that is one letter from another is often a name.
 
 
 class Term(NamedTuple):
@@ -201,7 +200,7 @@ def _word_terms(
             if is_question and guesses[0] in _STOP:
                 continue
             forms = _guessed_forms(guesses, vocabulary, english_only)
-            if found := len(word.text) >= _SURELY_A_TYPO or set(word.text) <= set(guesses[0]):
+            if found := _is_surely_a_typo(word.text, guesses[0]):
                 meant = guesses[0]
         if is_question:
             forms = _related_forms(corrections.get(word.text, word.text), vocabulary) | forms
@@ -226,6 +225,11 @@ def _may_be_typo(word: _Word, query: Query) -> bool:
     if not word.text.isalpha() or len(word.text) < 4 or word.humped or lexicon.frequency(word.text):
         return False
     return not any(word.text in words.tokens(phrase).split() for phrase in query.phrases)
+
+
+def _is_surely_a_typo(typed: str, guess: str) -> bool:
+    """A short word with a letter that its guess lacks is as often a name."""
+    return len(set(typed) - set(guess)) <= (1 if len(typed) >= 7 else 0)
 
 
 def _guesses(word: _Word, vocabulary: Vocabulary) -> list[str]:

@@ -66,14 +66,20 @@ class LiveStore(Store):
         from squadmem.search.child_refresh import refresh_in_child
 
         def unless_closed(done: int, total: int) -> None:
-            if self._closed.is_set():
-                raise SquadmemError("The app is closing.")
+            self.stop_if_closed()
             progress(done, total)
 
         super().workspace()  # Recovery may wait for a writer, and here waiting does no harm.
         self._after_a_pull()
         refresh_in_child(self._index, unless_closed)
         self.indexed = True
+        with contextlib.suppress(SquadmemError, OSError):  # A search says what is wrong.
+            self.meaning.keep_up()
+
+    def stop_if_closed(self) -> None:
+        """For long work in a thread, which the app would otherwise wait for as it quits."""
+        if self._closed.is_set():
+            raise SquadmemError("The app is closing.")
 
     def close(self) -> None:
         self._closed.set()

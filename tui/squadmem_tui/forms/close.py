@@ -1,6 +1,7 @@
 """The close-session form."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from rich.text import Text
@@ -12,6 +13,7 @@ from textual.widgets import TextArea
 from squadmem.errors import SquadmemError
 from squadmem.model import Hit
 from squadmem.operations.close import Close, Closing, Decision, Gotcha
+from squadmem.store import meaning
 from squadmem_tui.forms.fields import TextField, items_of, lines_of
 from squadmem_tui.forms.form import FormScreen, Values
 from squadmem_tui.widgets.rows import Rows
@@ -62,6 +64,7 @@ class CloseScreen(FormScreen):
             self._draw_similar, lambda hit: hit.memory.id, id="similar", tall=2, one_click=True
         )
         self.similar.can_focus = False
+        self._sought = "", ""  # The kind and the text that the similar entries are to be like.
         self._group = ""  # The decision or gotcha that the cursor is in, such as "decision.1".
 
     def _group_fields(self, kind: str, number: int) -> list[TextField]:
@@ -158,20 +161,28 @@ class CloseScreen(FormScreen):
         kind = self._group.partition(".")[0]
         text = " ".join(self.field(f"{self._group}.{key}").text for key, _, _ in _PARTS.get(kind, ())).strip()
 
-        def find() -> list[Hit]:
-            return self.store.browse.similar(text, kind) if len(text) > 2 and self.store.indexed else []
+        def find(by_meaning: bool) -> list[Hit]:
+            is_ready = len(text) > 2 and self.store.indexed
+            return self.store.browse.similar(text, kind, by_meaning) if is_ready else []
 
         def show(hits: list[Hit]) -> None:
-            self.similar.show(hits, keep=False)
-            self.similar.select(self.supersedes.get(f"{self._group}.supersedes"))
-            self.similar.set_class(bool(hits), "-found")
-            set_title(
-                self.similar,
-                f"Similar earlier {kind}s",
-                "ctrl+r supersedes one" if kind == "decision" else "",
-            )
+            if self._sought == (kind, text):
+                self._show_similar(hits, kind)
 
-        self.jobs.run("similar", find, show)
+        def show_by_words(hits: list[Hit]) -> None:
+            show(hits)
+            if meaning.is_on():
+                self.jobs.run("meaning", partial(find, by_meaning=True), show)
+
+        self._sought = kind, text
+        self.jobs.run("similar", partial(find, by_meaning=False), show_by_words)
+
+    def _show_similar(self, hits: list[Hit], kind: str) -> None:
+        self.similar.show(hits, keep=False)
+        self.similar.select(self.supersedes.get(f"{self._group}.supersedes"))
+        self.similar.set_class(bool(hits), "-found")
+        hint = "ctrl+r supersedes one" if kind == "decision" else ""
+        set_title(self.similar, f"Similar earlier {kind}s", hint)
 
     def _draw_similar(self, hit: Hit) -> list[Text]:
         chosen = self.supersedes.get(f"{self._group}.supersedes") == hit.memory.id
@@ -180,6 +191,8 @@ class CloseScreen(FormScreen):
         if chosen:
             mark = "supersedes: "
         where = f"{(hit.memory.squad or '').rpartition('/')[2]} · {hit.memory.date or 'undated'} · "
+        if hit.by_meaning:
+            where = "by meaning · " + where
         return [
             spans((mark, "warning"), marked(hit.memory.title, hit.title_marks)),
             spans((where + hit.snippet, "muted")),

@@ -23,6 +23,12 @@ class Offer(NamedTuple):
     run: Callable[[], object]
 
 
+class Offered(NamedTuple):
+    offers: list[Offer]
+    remarks: list[str]  # On the query.
+    settled: bool = True  # Its meaning would add nothing.
+
+
 def _lines(kind: str, role: str, title: Text, edge: Span, detail: Text) -> list[Text]:
     return [spans((f"{kind:11}", role), title, RIGHT, edge), spans(" " * 11, detail)]
 
@@ -68,12 +74,13 @@ class Offers:
         recent = [self._places[key] for key in self._shell.preferences.recent if key in self._places]
         return [*(self._place(place, "recent") for place in recent[:3]), *map(self._command, self._commands)]
 
-    def matching(self, text: str) -> tuple[list[Offer], list[str]]:
-        """The offers, and remarks on the query. A name that is only alike comes after the memory."""
+    def matching(self, text: str, by_meaning: bool = False) -> Offered:
+        """A name that is only alike comes after the memory."""
         store = self._shell.store
         results = Results([], ["Still indexing; memory joins the list in a moment."])
         if store.indexed:
-            results = store.lookup(store.query(text, typing=True), _MOST_HITS, near=self._squad, count=False)
+            asked = store.query(text, typing=True)
+            results = store.lookup(asked, _MOST_HITS, near=self._squad, count=False, by_meaning=by_meaning)
         things: list[Command | Place] = [*self._commands, *self._places.values()]
         sure, alike = _by_name([fold(_name(thing)) for thing in things], text)
         offers = [
@@ -81,7 +88,8 @@ class Offers:
             *map(self._hit, results.hits),
             *(self._named(things[n]) for n in alike),
         ]
-        return offers, results.remarks
+        is_for_a_name = bool(sure) and results.is_weak  # It is no news that memory lacks a command's name.
+        return Offered(offers, [] if is_for_a_name else results.remarks, results.settled or bool(sure))
 
     def _named(self, thing: Command | Place) -> Offer:
         return self._command(thing) if isinstance(thing, Command) else self._place(thing, _kind(thing))
@@ -104,7 +112,8 @@ class Offers:
         if state := next((name for name, holds in states.items() if holds), None):
             title = spans((state, "warning"), title)
         squad = "/".join((memory.squad or "").split("/")[-2:])
-        where = " · ".join(str(fact) for fact in (squad, memory.date) if fact)
+        doubts = (not hit.strong and "weak", hit.by_meaning and "by meaning")
+        where = " · ".join(str(fact) for fact in (*doubts, squad, memory.date) if fact)
         snippet = marked(hit.snippet, hit.snippet_marks, "muted")
-        lines = _lines(memory.kind, "secondary", title, (where, "muted"), snippet)
+        lines = _lines(memory.kind, "secondary" if hit.strong else "muted", title, (where, "muted"), snippet)
         return Offer(memory.id, lines, partial(self._shell.visit, memory))

@@ -12,11 +12,12 @@ from textual.widgets import Input
 from squadmem.errors import explain
 from squadmem.store.browse import Glance
 from squadmem.text import printable
-from squadmem_tui.palette.offers import Offer, Offers
+from squadmem_tui.palette.offers import Offer, Offered, Offers
 from squadmem_tui.shell.app import Shell
 from squadmem_tui.shell.commands import commands
 from squadmem_tui.shell.jobs import Jobs
 from squadmem_tui.shell.places import Place
+from squadmem_tui.widgets.bars import Bar
 from squadmem_tui.widgets.rows import Rows
 from squadmem_tui.widgets.titles import set_title
 
@@ -55,12 +56,14 @@ class PaletteScreen(ModalScreen[None]):
             classes="",
         )
         self.rows.can_focus = False
+        self.remarks = Bar(id="remarks")
         self._answered = ""  # The query on show.
         self._entered = False  # Enter waits for a newer one.
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as self.dialog:
-            yield from (self.input, self.rows)
+        with Vertical(classes="dialog") as dialog:
+            set_title(dialog, "Search", _HINT)
+            yield from (self.input, self.remarks, self.rows)
 
     def on_mount(self) -> None:
         self._search()
@@ -68,22 +71,38 @@ class PaletteScreen(ModalScreen[None]):
     def _search(self) -> None:
         text, indexed = self.input.value, self.shell.store.indexed
 
-        def find() -> tuple[list[Offer], list[str]]:
-            return self.offers.matching(text) if text.strip() else (self.offers.before_typing(), [])
+        def find() -> Offered:
+            return self.offers.matching(text) if text.strip() else Offered(self.offers.before_typing(), [])
 
-        def show(found: tuple[list[Offer], list[str]]) -> None:
-            offers, remarks = found
-            self._answered = text
-            self.rows.empty = "\n".join(["Nothing matches.", *remarks])
-            self.rows.show(offers, keep=False)
-            set_title(self.dialog, "Search", remarks[0] if remarks and offers else _HINT)
-            if self._entered and text == self.input.value:
-                self._entered = False
-                self.rows.action_choose()
+        def show(found: Offered) -> None:
+            self.rows.show(found.offers, keep=False)
+            self._remark(found)
+            if not found.settled:
+                self.jobs.run("meaning", lambda: self.offers.matching(text, by_meaning=True), add)
+            if found.settled or found.offers:
+                self._answer(text)
             if text.strip() and not indexed:
                 self.set_timer(0.2, lambda: self._search() if text == self.input.value else None)
 
-        self.jobs.run("search", find, show, lambda error: show(([], [explain(error)])))
+        def add(found: Offered) -> None:
+            """The row under the cursor, and those above it, stay where they are."""
+            if text == self.input.value:
+                staying = {offer.key: offer for offer in self.rows.items[: self.rows.cursor + 1]}
+                self.rows.show(list((staying | {offer.key: offer for offer in found.offers}).values()))
+                self._remark(found)
+                self._answer(text)
+
+        self.jobs.run("search", find, show, lambda error: show(Offered([], [explain(error)])))
+
+    def _remark(self, found: Offered) -> None:
+        self.rows.empty = "\n".join(["Nothing matches.", *found.remarks])
+        self.remarks.show((" ".join(found.remarks) if found.offers else "", "warning"))
+
+    def _answer(self, text: str) -> None:
+        self._answered = text
+        if self._entered and text == self.input.value:
+            self._entered = False
+            self.rows.action_choose()
 
     def on_input_changed(self) -> None:
         if self.input.value != printable(self.input.value):

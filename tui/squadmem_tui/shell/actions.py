@@ -24,6 +24,7 @@ _SHARED = [
     Binding("S", "app.sync", "Sync", False, tooltip="Commit memory, merge the remote and push"),
     Binding("R", "aggregate", "Recompute L1", False, tooltip="Bring every Time's STATE up to date"),
     Binding("I", "install", "Install agent wiring", False, tooltip="Add hooks, slash commands and MCP"),
+    Binding("M", "meaning", "Search by meaning", False, tooltip="Turn it on or off, for all your workspaces"),
     Binding("D", "drafts", "Drafts", False, tooltip="Read the forms that were left unsaved"),
     Binding("T", "theme", "Theme", False, tooltip="Choose the colours"),
     Binding("q", "app.quit", "Quit", False, tooltip="Leave squadmem"),
@@ -70,6 +71,11 @@ class ActionScreen(BaseScreen):
         from squadmem_tui.shell.wiring import choose_wiring
 
         choose_wiring(self.shell)
+
+    def action_meaning(self) -> None:
+        from squadmem_tui.shell.meaning import switch_meaning
+
+        switch_meaning(self.shell)
 
     def action_drafts(self) -> None:
         text = "\n\n".join(draft.markdown() for draft in drafts.everything(self.store))

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from squadmem.text import checksum, clip
+from squadmem.text import checksum, clip, printable
 
 LEDGER_KINDS = ("decision", "journal", "gotcha")
 KINDS = ("state", *LEDGER_KINDS, "foundation", "note", "stamper", "incident", "session", "plan")
@@ -45,6 +45,11 @@ class Reference(NamedTuple):
     fingerprint: str = ""  # Of the entry's text, by which it is known under another heading.
 
 
+def key_of(path: str, title: str) -> str:
+    """Tells whether a session has an entry. Unlike an id, it is known before the entry is written."""
+    return checksum(printable(f"{path} {title}"))
+
+
 class Memory(NamedTuple):
     """One thing that can be listed, found and shown: a ledger entry or a whole file."""
 
@@ -68,6 +73,10 @@ class Memory(NamedTuple):
     @property
     def reference(self) -> Reference:
         return Reference(self.id, checksum(self.body) if self.is_entry and self.body else "")
+
+    @property
+    def key(self) -> str:
+        return key_of(self.path, self.title)
 
     def headline(self) -> str:
         """Its date and title, as lists of decisions give them."""
@@ -175,6 +184,19 @@ class Brief(NamedTuple):
     text: str
     full_size: int
     notices: tuple[str, ...]
+    whole: tuple[str, ...] = ()  # The keys of the entries and drafts that it holds in full.
+
+
+class ToolUse(NamedTuple):
+    """What an agent is about to do, or has done."""
+
+    folder: str
+    command: str = ""
+    files: tuple[str, ...] = ()
+    edits: bool = False
+    is_done: bool = False
+    output: str = ""
+    failed: bool | None = None  # Not every client says.
 
 
 class State(NamedTuple):

@@ -52,9 +52,10 @@ def last_opened(ids: Ids, session: str) -> Squad | None:
     return ids.former_squad(name) if name else None
 
 
-def mark_ended(workspace: Workspace, session: str) -> None:
+def mark_ended(workspace: Workspace, session: str, has_a_trail: bool) -> None:
+    """A trail tells better what, if anything, the session left unrecorded."""
     if record := local.load(workspace, _file(session)):
-        local.save(workspace, _file(session), record | {"ended": True})
+        local.save(workspace, _file(session), record | {"ended": True, "trail": has_a_trail})
 
 
 def has_ended(workspace: Workspace, session: str) -> bool:
@@ -65,7 +66,8 @@ def left_open(ids: Ids) -> dict[str, str]:
     """The day on which an ended session opened each Squad that no one has closed since."""
     workspace, found = ids.reader.workspace, dict[str, str]()
     records = (local.load(workspace, name) for name in _files(workspace))
-    marks = (pair for record in records if record.get("ended") for pair in _opened(record).items())
+    ended = (record for record in records if record.get("ended") and not record.get("trail"))
+    marks = (pair for record in ended for pair in _opened(record).items())
     for name, mark in marks:
         squad = ids.former_squad(name)
         if squad and squad.name not in found and _closed_at(ids.reader, squad) == mark.get("closed_at"):

@@ -1,11 +1,13 @@
 """Every Squad at a glance: what it is doing, what is blocked, what has gone quiet."""
 
 import datetime as dt
+import time
 from typing import NamedTuple
 
 from squadmem import open_sessions
 from squadmem.ids import Ids
 from squadmem.model import State
+from squadmem.trails import drafts
 from squadmem.workspace.tree import Squad
 
 QUIET_DAYS = 14
@@ -39,5 +41,8 @@ def glance(squad: Squad, state: State, today: dt.date, left_open: bool = False) 
 
 
 def glances(ids: Ids, squads: list[Squad], today: dt.date) -> list[Glance]:
-    left_open = open_sessions.left_open(ids)
+    left_open = {
+        *open_sessions.left_open(ids),
+        *(one.squad for one in drafts.waiting(ids, time.time()) if one.is_over),
+    }
     return [glance(squad, ids.reader.state(squad), today, squad.name in left_open) for squad in squads]

@@ -1,14 +1,14 @@
 """What a client tells a hook: which session it is, and where that works. It imports little."""
 
-import io
 import json
 import os
+import re
 import sys
 from typing import Any
 
 from squadmem.linking import whereabouts
 
-EVENTS = ("session-start", "session-end", "prompt", "tool", "context")
+EVENTS = ("session-start", "session-end", "prompt", "tool", "stop", "context")
 
 
 def session_in(given: dict[str, Any]) -> str:
@@ -33,14 +33,17 @@ def workspace_of(folders: list[str], everywhere: bool) -> str | None:
     return next(filter(None, found), None)
 
 
-def is_for_no_workspace(words: list[str]) -> bool:
-    """False wherever there is any doubt. Standard input is left for the hook to read."""
-    others = [word for word in words if word.startswith("-") and word not in ("--user", "--client")]
-    if others or not words or words[0] not in EVENTS or sys.stdin.isatty():
-        return False
-    data = sys.stdin.buffer.read(64 << 20)
-    sys.stdin = io.TextIOWrapper(io.BytesIO(data))
+def as_wired(words: list[str]) -> tuple[str, str, bool] | None:
+    """The event, the client and whether it is the user's, if the command is just as wiring writes it."""
+    match = re.fullmatch(
+        rf"hook ({'|'.join(EVENTS)})(?: --client (claude|codex|gemini|cursor))?( --user)?", " ".join(words)
+    )
+    return (match[1], match[2] or "", bool(match[3])) if match and not sys.stdin.isatty() else None
+
+
+def is_for_no_workspace(data: bytes, everywhere: bool) -> bool:
+    """False wherever there is any doubt."""
     try:
-        return not workspace_of(folders_in(json.loads(data.strip() or b"{}")), "--user" in words)
+        return not workspace_of(folders_in(json.loads(data.strip() or b"{}")), everywhere)
     except Exception:  # The hook itself says what is wrong.
         return False

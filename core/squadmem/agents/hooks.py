@@ -1,19 +1,26 @@
-"""What happens as an agent's session starts, loses its context, calls one of our tools, and ends."""
+"""What happens as an agent's session starts, is prompted, uses a tool, loses its context, and ends."""
 
+import contextlib
 import json
 import os
 import re
-import shutil
+import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from squadmem import codec
 from squadmem.agents.hook_input import EVENTS, folders_in, session_in, workspace_of
+from squadmem.agents.tool_use import tool_use
 from squadmem.clients import CLIENTS, program
-from squadmem.errors import SquadmemError
+from squadmem.errors import SquadmemError, explain
 from squadmem.model import Who
 from squadmem.store import Store
-from squadmem.text import printable, quoted
+from squadmem.store.hooks import HookStore
+from squadmem.text import one_line, printable, quoted
+
+if TYPE_CHECKING:
+    from squadmem.store.trails import OwnTrail
 
 
 class Wiring(NamedTuple):
@@ -24,8 +31,22 @@ class Wiring(NamedTuple):
     root: str | None
 
 
-def run_hook(event: str, data: bytes, wiring: Wiring) -> str:
-    """What to print for the client. In a folder that has no workspace there is nothing."""
+_EVENT_NAMES = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "tool": "PreToolUse"}
+
+
+def run_hook(event: str, read_input: Callable[[], bytes], wiring: Wiring) -> int:
+    """Print what there is to say. Whatever goes wrong, the agent's session goes on."""
+    try:
+        text = _answer(event, read_input(), wiring)
+    except Exception as error:
+        print(printable(f"squadmem: {one_line(explain(error))}"), file=sys.stderr)
+        return 1
+    if text:
+        print(text.rstrip())
+    return 0
+
+
+def _answer(event: str, data: bytes, wiring: Wiring) -> str:
     if event not in EVENTS:
         raise SquadmemError(f"The hook's event is one of {', '.join(EVENTS)}.")
     given = codec.parse(data, "The hook's input") if data.strip() else {}
@@ -35,21 +56,16 @@ def run_hook(event: str, data: bytes, wiring: Wiring) -> str:
     if not (root := wiring.root or workspace_of(folders, wiring.everywhere)):
         return ""
     client = "cursor" if "cursor_version" in given else wiring.client  # It also runs Claude Code's hooks.
-    store = Store.find(root, Who("hook", session_in(given), client=CLIENTS[client or "claude"].name))
+    store = HookStore.find(root, Who("hook", session_in(given), client=CLIENTS[client or "claude"].name))
     store.hooks.note_run(client or "claude", event)
-    text = _Hook(store, given, folders, client or "claude").answer(event, wiring)
-    return text and _as_the_client_reads_it(printable(text), client, event)
-
-
-def _as_the_client_reads_it(text: str, client: str, event: str) -> str:
+    text = printable(_Hook(store, given, folders, client or "claude").answer(event, wiring))
+    if not text or (event == "session-start" and not client):
+        return text
     if client == "cursor":
         return json.dumps({"additional_context": text})
-    name = "SessionStart" if event == "session-start" else "BeforeAgent"
-    return (
-        json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
-        if client
-        else text
-    )
+    usual = "BeforeAgent" if (client, event) == ("gemini", "prompt") else _EVENT_NAMES[event]
+    output = {"hookEventName": given.get("hook_event_name") or usual, "additionalContext": text}
+    return json.dumps({"hookSpecificOutput": output})
 
 
 class _Hook(NamedTuple):
@@ -59,14 +75,16 @@ class _Hook(NamedTuple):
     client: str
 
     def answer(self, event: str, wiring: Wiring) -> str:
-        hooks, given = self.store.hooks, self.given
-        if event == "session-end":
+        hooks = self.store.hooks
+        if event == "tool":
+            return self._tool()
+        if event == "prompt":
+            return self._prompt()
+        if event == "stop":
+            message = self.given.get("last_assistant_message") or self.given.get("prompt_response") or ""
+            self._trail().keeper.said(str(message), self.folders[0])
+        elif event == "session-end":
             self.store.sessions.end()
-        elif event == "tool":
-            if ours := re.fullmatch(r"mcp_+squadmem_+(\w+)", str(given.get("tool_name"))):
-                hooks.announce_call(ours[1], given.get("tool_input") or {})
-        elif event == "prompt":
-            return self._brief() if hooks.take_owed_brief() else ""
         elif self._has_lost_its_brief(event):
             hooks.owe_brief()
         elif event == "session-start":
@@ -74,6 +92,34 @@ class _Hook(NamedTuple):
             if is_a_script or hooks.is_the_one_that_briefs(f"{wiring.client} {wiring.everywhere}"):
                 return self._brief()
         return ""
+
+    def _trail(self) -> "OwnTrail":
+        trail = self.store.trails.own()
+        trail.squad(self.folders)
+        return trail
+
+    def _prompt(self) -> str:
+        prompt = str(self.given.get("prompt") or "")
+        prompt = prompt.rpartition("</hook_context>")[2].strip()  # Gemini CLI puts hooks' own text first.
+        if not re.match(r"<[\w-]+>", prompt):  # Else the client wrote it, as when a background task ends.
+            self._trail().keeper.asked(prompt)
+        else:
+            prompt = ""
+        return self._brief() if self.store.hooks.take_owed_brief() else self.store.recall.for_a_prompt(prompt)
+
+    def _tool(self) -> str:
+        given = self.given
+        if ours := re.fullmatch(r"mcp_+squadmem_+(\w+)", str(given.get("tool_name"))):
+            if "tool_response" not in given:
+                self.store.hooks.announce_call(ours[1], given.get("tool_input") or {})
+            return ""
+        use = tool_use(given, self.folders[0])
+        if not use or given.get("hook_event_name") == "BeforeTool":  # Gemini CLI takes no text then.
+            return ""
+        trail = self._trail()
+        if use.is_done:
+            trail.used(use)
+        return self.store.recall.for_a_tool(use, trail.squad(self.folders))
 
     def _has_lost_its_brief(self, event: str) -> bool:
         """Gemini CLI starts nothing after it compresses, and drops what a hook says at `/clear`."""
@@ -84,7 +130,9 @@ class _Hook(NamedTuple):
         return self.given.get("trigger") == "manual"
 
     def _brief(self) -> str:
-        sessions, client = self.store.sessions, CLIENTS[self.client]
+        sessions, client = Store.at(self.store.root, self.store.who).sessions, CLIENTS[self.client]
+        if self.given.get("source") != "resume":
+            sessions.start_afresh()
         is_new = self.given.get("source") == "startup"
         try:
             name, remarks = sessions.squad_for(map(Path, self.folders), is_new) or "stamper", []
@@ -94,10 +142,15 @@ class _Hook(NamedTuple):
         end = "\n" + "\n".join([*remarks, _how_to_go_on(name)]) + "\n"
         budget = min(client.hook_limit - client.measure(end), self.store.budget)
         loaded = client.loaded_manuals(self.folders[-1])
-        return sessions.open(name, budget, True, client.measure, loaded).text + end
+        brief = sessions.open(name, budget, True, client.measure, loaded)
+        with contextlib.suppress(SquadmemError):  # The first prompt says what is wrong.
+            self.store.recall.get_ready()
+        return brief.text + end
 
 
 def _how_to_go_on(name: str) -> str:
+    import shutil
+
     command = "" if shutil.which("squadmem") else f" In a shell, `squadmem` is `{quoted(program())}`."
     return (
         f"squadmem's tool `open_squad`, or `squadmem open {quoted(name)}`, gives the whole brief. "

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 
 from squadmem import l1
 from squadmem.brief.budget import Contents, Measure
-from squadmem.brief.parts import Part, Worth
+from squadmem.brief.parts import Part, Worth, draft_parts
 from squadmem.errors import SquadmemError
 from squadmem.ids import Ids
 from squadmem.ids.names import clean_name
 from squadmem.model import Brief
+from squadmem.trails.drafts import Draft
 from squadmem.workspace.tree import Squad, times
 
 SaveL1 = Callable[[list[str]], Sequence[str]]  # Writes these Times' L1, and gives its notices.
@@ -26,10 +27,14 @@ class Opening:
         self.squad = None if clean_name(name or "").lower() == "stamper" else ids.squad(name)
         self._contents = self._of_squad(self.squad, today, loaded) if self.squad else self._of_stamper()
 
-    def brief(self, budget: int, notices_inside: bool = False, measure: Measure = len) -> Brief:
+    def brief(
+        self, budget: int, notices_inside: bool = False, measure: Measure = len, drafts: Sequence[Draft] = ()
+    ) -> Brief:
         """An agent sees nothing but the text, so there the notices are part of it."""
         doubts = self._doubts()
-        contents = self._contents
+        name = self.squad.name if self.squad else None
+        unreviewed = draft_parts([draft for draft in drafts if draft.squad == name])
+        contents = self._contents._replace(parts=[*unreviewed, *self._contents.parts])
         if notices_inside:
             said = {part.text for part in contents.parts}
             unsaid = "\n".join(f"- {doubt}" for doubt in doubts if f"- {doubt}" not in said)
@@ -39,10 +44,9 @@ class Opening:
             if unsaid:
                 parts.append(Part("Notices", unsaid, Worth.DOUBT, "squadmem check"))
             contents = contents._replace(parts=[*parts, *contents.parts])
-        name = self.squad.name if self.squad else None
-        return Brief(
-            name, contents.within(budget, measure), len(contents.whole()), (*self._happened, *doubts)
-        )
+        text = contents.within(budget, measure)
+        whole = tuple(part.key for part in contents.parts if part.key and part.text in text)
+        return Brief(name, text, len(contents.whole()), (*self._happened, *doubts), whole)
 
     def _doubts(self) -> list[str]:
         problems = self.reader.problems()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from squadmem.markdown import blocks
 from squadmem.plans.suite import Suite
 from squadmem.text import one_line, quoted
+from squadmem.trails.drafts import Draft
 from squadmem.workspace.tree import Squad
 
 
@@ -65,6 +66,7 @@ class Part(NamedTuple):
     worth: float
     command: str  # What shows it in full.
     forms: Sequence[Form] = ()  # A part that has none may be cut between its passages.
+    key: str = ""  # Of its entry or draft.
 
 
 def document(section: str, text: str, path: str, worth: float) -> Part:
@@ -73,6 +75,17 @@ def document(section: str, text: str, path: str, worth: float) -> Part:
 
 def l1_part(time: Squad, sections: str, worth: float) -> Part:
     return document(f"Time {time.name} (L1)", sections, time.path("l1"), worth)
+
+
+def draft_parts(drafts: Sequence[Draft]) -> Iterator[Part]:
+    for newer, draft in enumerate(drafts):
+        advice = (
+            "Check it, and put what matters into your own close." if draft.is_over else "Leave it to close."
+        )
+        lines = [f"{draft.heading} No one has reviewed this draft, which hooks quoted from it. {advice}"]
+        text = "\n".join([*lines, *draft.lines(most=5, longest=350)])
+        worth = Worth.NOTICE if newer < 2 else Worth.LEFT_OPEN_ELSEWHERE
+        yield Part("Unreviewed drafts", text, worth, "squadmem-tui", key=draft.key)
 
 
 def plan_parts(suites: Iterable[Suite]) -> Iterator[Part]:

@@ -123,7 +123,7 @@ class Briefs:
             Form(point, oneliner, _SHORT_POINT),
             Form(min(point, Worth.LONG_POINT), oneliner),
         ]
-        return Part(section, _shown(entry, entry.body, warning), worth, command, forms)
+        return Part(section, _shown(entry, entry.body, warning), worth, command, forms, entry.key)
 
     def _decisions(self, section: str, decisions: list[Memory], command: str) -> Iterator[Part]:
         for newer, decision in enumerate(decisions):
@@ -143,7 +143,8 @@ class Briefs:
                 aged[Gap(section, command, "archived")] += 1
             else:
                 worth = Worth.EARLIER_DECISION + 1 / (1 + newer)
-                parts.append(Part(section, at_stage(decision, stage), worth, command))
+                key = decision.key if stage == "full" else ""
+                parts.append(Part(section, at_stage(decision, stage), worth, command, key=key))
         return parts, aged
 
     def _accesses(self, decisions: list[Memory]) -> Counter[str]:

@@ -93,6 +93,8 @@ def apply(
         if not allow_secrets:
             change.refuse_secrets()
         number = _record_and_write(workspace, change, who, progress)
+        if not change.routine:
+            local.forget_cues(workspace)
     for name, value in change.remembered.items():
         local.save(workspace, name, value)
     return Applied(change, number)

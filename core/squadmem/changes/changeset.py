@@ -36,6 +36,7 @@ class ChangeSet(NamedTuple):
     undoes: int | None = None  # The number of the change that it takes back.
     routine: bool = False  # It only recomputes generated text, so the history does not list it.
     remembered: Mapping[str, object] = {}  # Local JSON files to save once it is applied, by name.
+    recorded: tuple[str, ...] = ()  # The keys of the entries that it adds.
 
     def refuse_secrets(self) -> None:
         """A credential that the files hold already blocks no later write."""
@@ -57,6 +58,7 @@ class Planner:
         self.routine = False
         self.undoes: int | None = None
         self.remembered: dict[str, object] = {}
+        self.recorded: list[str] = []
         self.reserved: Collection[str] = ()  # Paths that no new file may take, though nothing is there.
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes | None] = {}
@@ -114,4 +116,7 @@ class Planner:
 
     def done(self, title: str) -> ChangeSet:
         notices = tuple(dict.fromkeys(self.notices))
-        return ChangeSet(title, self.edits(), notices, self.typed, self.undoes, self.routine, self.remembered)
+        edits, recorded = self.edits(), tuple(self.recorded)
+        return ChangeSet(
+            title, edits, notices, self.typed, self.undoes, self.routine, self.remembered, recorded
+        )

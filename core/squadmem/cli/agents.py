@@ -20,10 +20,9 @@ from squadmem.cli.options import (
     writes,
 )
 from squadmem.clients import CLIENTS
-from squadmem.errors import NoWorkspaceError, explain
+from squadmem.errors import NoWorkspaceError
 from squadmem.linking.whereabouts import NO_SIGNS, SURE_SIGNS
 from squadmem.store import Store
-from squadmem.text import one_line
 
 if TYPE_CHECKING:
     from squadmem.store.wiring import Report
@@ -123,7 +122,7 @@ def _print_status(report: "Report") -> None:
 
 def hook_command(parser: Parser) -> Run:
     # Checked when it runs, since argparse would print more than one line.
-    purpose = "session-start, session-end, prompt, tool or context, with the agent's JSON on standard input"
+    purpose = "session-start, session-end, prompt, tool, stop or context, with the agent's JSON on stdin"
     parser.add_argument("event", nargs="?", metavar="EVENT", help=purpose)
     parser.add_argument("--client", choices=CLIENTS, default="", help="answer as this one reads it")
     parser.add_argument("--user", action="store_true", help=_ONLY_KNOWN)
@@ -132,14 +131,7 @@ def hook_command(parser: Parser) -> Run:
         from squadmem.agents.hooks import Wiring, run_hook
 
         wiring = Wiring(arguments.client, arguments.user, arguments.root)
-        try:
-            text = run_hook(arguments.event, b"" if sys.stdin.isatty() else read_input("-"), wiring)
-        except Exception as error:  # Whatever went wrong, the agent's session goes on.
-            say(f"squadmem: {one_line(explain(error))}")
-            return 1
-        if text:
-            out(text.rstrip())
-        return 0
+        return run_hook(arguments.event, lambda: b"" if sys.stdin.isatty() else read_input("-"), wiring)
 
     return run
 

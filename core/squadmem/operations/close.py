@@ -11,6 +11,7 @@ from squadmem.recording.fields import Value, cleaned, refuse_if_both_changed
 from squadmem.recording.notes import NewNote, add_stamper_note
 from squadmem.recording.stale import with_unseen_items
 from squadmem.text import one_line, typed
+from squadmem.trails import settling
 from squadmem.workspace.private import would_leak
 from squadmem.workspace.tree import Squad
 
@@ -49,6 +50,7 @@ class Close(NamedTuple):
     squad: str
     close: Closing
     base: Mapping[str, str] = {}  # The text that each of STATE's fields had when the sender began on it.
+    settles: Mapping[str, str] = {}  # The trails that it was drafted from, each with the time up to which.
 
     def plan(self, planning: Planning) -> str:
         squad, close = planning.ids.squad(self.squad), self.close
@@ -60,8 +62,16 @@ class Close(NamedTuple):
         if typed(note.title + note.body):
             add_stamper_note(planning, note.type, NewNote(note.title, note.body))
         self._update_state(planning, squad)
+        self._settle_trails(planning, squad)
         usage.fold(planning)
         return f"Close {squad.name}"
+
+    def _settle_trails(self, planning: Planning, squad: Squad) -> None:
+        workspace, session = planning.workspace, planning.who.session
+        own = (
+            settling.by_a_session(workspace, session, planning.now.timestamp(), squad.name) if session else {}
+        )
+        planning.remembered |= settling.marks(workspace, {**own, **self.settles})
 
     def _update_state(self, planning: Planning, squad: Squad) -> None:
         path, language = squad.path("state"), planning.reader.settings.language

@@ -10,7 +10,7 @@ from squadmem.markdown import appending, departed, ledger, marks
 from squadmem.markdown.appending import New
 from squadmem.markdown.departed import Departed
 from squadmem.markdown.supersedes import superseding
-from squadmem.model import Memory
+from squadmem.model import Memory, key_of
 from squadmem.planning import Planning
 from squadmem.text import one_line, typed
 from squadmem.workspace.private import would_leak
@@ -48,6 +48,7 @@ def add_entry(
         superseded = old.reference if old else None
         entry = New(planning.today, title, body, superseded, by=planning.author)
         planning.write(path, appending.add(parsed, path, entry))
+        planning.recorded.append(key_of(path, title))
     if old:
         _no_longer_recent(planning, old)
 

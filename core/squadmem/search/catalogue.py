@@ -1,6 +1,7 @@
 """What the index can list without a query."""
 
 import datetime as dt
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, cast
 from squadmem.markdown.note import Gist
 from squadmem.model import Memory, Problem
 from squadmem.search.index import Index
-from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE
+from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE, is_archived
 
 COLUMNS = "id, kind, squad, path, line, date, title, body, retired, author"
 # The active notes that have been shortened, each with the path of its original.
@@ -51,6 +52,16 @@ def memory_of(columns: Sequence[Any]) -> Memory:
     return Memory(memory_id, kind, squad, path, line, date, title, body, retired=retired, by=by)
 
 
+def active_note(db: sqlite3.Connection, memory: Memory) -> Memory:
+    """A match in a shortened note's original is a match of that note."""
+    if is_archived(memory.path):
+        owner = f"(SELECT path FROM {SHORTENED} WHERE original = ?)"
+        query = f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE path = {owner}"
+        if row := db.execute(query, (memory.path,)).fetchone():
+            return memory_of(row)
+    return memory
+
+
 def _rows(index: Index, query: str, *values: object) -> list[Any]:
     return index.read(lambda db: db.execute(query, values).fetchall())
 
@@ -60,6 +71,16 @@ def successors(index: Index, db: sqlite3.Connection) -> dict[str, str]:
     if "successors" not in index.memo:
         index.memo["successors"] = dict(db.execute("SELECT old, new FROM successors"))
     return cast(dict[str, str], index.memo["successors"])
+
+
+def entry(index: Index, memory_id: str) -> Memory | None:
+    query = f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE path = ? AND id = ?"
+    path = re.sub(r"(?i)(?<=\.md)#[^/]*$", "", memory_id)
+    return next(map(memory_of, _rows(index, query, path, memory_id)), None)
+
+
+def is_shortened(index: Index, path: str) -> bool:
+    return bool(_rows(index, "SELECT 1 FROM notes WHERE path = ? AND original != ''", path))
 
 
 def problems(index: Index) -> list[Problem]:

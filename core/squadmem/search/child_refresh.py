@@ -5,14 +5,14 @@ import subprocess
 import sys
 
 from squadmem.model import OnProgress
-from squadmem.search.index import Index
+from squadmem.search.index import Index, LargeJobError
 from squadmem.workspace.root import Workspace
 
 _MANY_FILES = 1500
 
 
-class _LargeJobError(Exception):
-    pass
+def command_for(workspace: Workspace) -> list[str]:
+    return [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(workspace.root)]
 
 
 def refresh_in_child(index: Index, progress: OnProgress) -> None:
@@ -20,13 +20,13 @@ def refresh_in_child(index: Index, progress: OnProgress) -> None:
 
     def small_only(done: int, total: int) -> None:
         if total > _MANY_FILES:
-            raise _LargeJobError
+            raise LargeJobError
         progress(done, total)
 
     try:
         index.refresh(small_only)
-    except _LargeJobError:
-        command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(index.workspace.root)]
+    except LargeJobError:
+        command = command_for(index.workspace)
         with subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as child:

@@ -7,11 +7,6 @@ import sqlite3
 from squadmem.search import words
 from squadmem.search.query import Query
 
-_PROGRAMS = frozenset(
-    """apt cargo chmod chown cp curl docker ffmpeg find gcc git go grep java kubectl ln ls make mkdir mv mvn
-    mysql netstat npm openssl ps psql python rm rsync scp sed ssh sudo tar terraform wget xargs""".split()
-)
-
 
 def with_exclusions(db: sqlite3.Connection, query: Query) -> Query:
     """One flag makes the whole query a command, in which every dash is text."""
@@ -31,7 +26,9 @@ def with_exclusions(db: sqlite3.Connection, query: Query) -> Query:
 def _is_a_command(db: sqlite3.Connection, query: Query) -> bool:
     if any(re.match(r"--\w|-[^\W\d][\w.-]*[=:]", chunk) for chunk in query.chunks):
         return True
-    if query.chunks[0] in _PROGRAMS and _has_a_commands_shape(query):
+    from squadmem.cues.naming import PROGRAMS
+
+    if query.chunks[0] in PROGRAMS and _has_a_commands_shape(query):
         return True
     pairs = itertools.pairwise(("", *query.chunks))
     return any(_is_a_flag(db, before, chunk) for before, chunk in pairs if chunk in query.dashed)

@@ -1,6 +1,7 @@
 """The index: a SQLite cache of the workspace, one row per entry or note. Deleting it loses nothing."""
 
 import contextlib
+import math
 import os
 import sqlite3
 import threading
@@ -13,14 +14,15 @@ from typing import TypeVar
 from squadmem import usage
 from squadmem.errors import SquadmemError
 from squadmem.model import OnProgress
+from squadmem.workspace import local
 from squadmem.workspace.root import Workspace
-from squadmem.workspace.scan import scan
+from squadmem.workspace.scan import changed_bytes, scan
 from squadmem.workspace.walk import Walk
 
 T = TypeVar("T")
 
 # Raise this when parsing, tokenising, shortening or the schema changes.
-FORMAT = 6
+FORMAT = 7
 _SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
@@ -43,10 +45,16 @@ CREATE TABLE notes(
     size, summary_size, oneliner_size, given_title, abstract, status
 ) WITHOUT ROWID;
 CREATE INDEX notes_original ON notes(original);
+CREATE TABLE cues(path, line);
+CREATE INDEX cues_path ON cues(path);
 CREATE TABLE problems(path, line, cause, remedy);
 CREATE INDEX problems_path ON problems(path);
 INSERT INTO meta VALUES('entries', 0), ('length', 0), ('generation', 0), ('date_order', '')
 """
+
+
+class LargeJobError(Exception):
+    """More has changed than the caller would wait for."""
 
 
 def cache_file(workspace: Workspace) -> str:
@@ -74,8 +82,9 @@ def delete_database(file: str) -> None:
 class Index:
     """Safe to share between threads, and between processes."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, seconds: float = 120) -> None:
+        """`seconds` is how long it waits for another process that is writing it."""
+        self.workspace, self._seconds = workspace, seconds
         self.memo: dict[str, object] = {}  # Derived from the rows, and emptied when they change.
         self._db: sqlite3.Connection | None = None
         self._lock = threading.RLock()
@@ -84,9 +93,9 @@ class Index:
         self._filled = False
         self._accesses = 0.0, Counter[str]()
 
-    def refresh(self, progress: OnProgress | None = None) -> None:
-        """Take in every file that changed."""
-        self._guarded(lambda db: self._refresh(db, progress))
+    def refresh(self, progress: OnProgress | None = None, most_bytes: float = math.inf) -> None:
+        """Take in every file that changed, unless together they are too large."""
+        self._guarded(lambda db: self._refresh(db, progress, most_bytes))
 
     def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Run queries on one consistent view. Only the first call refreshes the index by itself."""
@@ -149,7 +158,7 @@ class Index:
         if self._file != ":memory:":
             os.makedirs(os.path.dirname(self._file), mode=0o700, exist_ok=True)
         db = self._db = sqlite3.connect(
-            self._file, timeout=120, isolation_level=None, check_same_thread=False
+            self._file, timeout=self._seconds, isolation_level=None, check_same_thread=False
         )
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -8000")
@@ -159,16 +168,22 @@ class Index:
             raise sqlite3.DatabaseError("another format")
         return db
 
-    def _refresh(self, db: sqlite3.Connection, progress: OnProgress | None) -> None:
+    def _refresh(
+        self, db: sqlite3.Connection, progress: OnProgress | None, most_bytes: float = math.inf
+    ) -> None:
         started, order = time.time_ns(), self.workspace.settings.date_order or ""
         found = {os.fsencode(folder): packed for folder, packed in scan(Walk(self.workspace)).items()}
         same_order = db.execute("SELECT value FROM meta WHERE key = 'date_order'").fetchone() == (order,)
-        if not same_order or found != dict(db.execute("SELECT path, signatures FROM folders")):
-            from squadmem.search.update import update
-
+        stored = dict(db.execute("SELECT path, signatures FROM folders"))
+        if not same_order or found != stored:
             db.execute("BEGIN IMMEDIATE")
             with db:
+                if most_bytes < math.inf and changed_bytes(found, stored if same_order else {}) > most_bytes:
+                    raise LargeJobError
+                from squadmem.search.update import update
+
                 update(db, self.workspace, found, started, not same_order, progress)
+            local.forget_cues(self.workspace)
             # Only now, since the log would write the first build twice. A rival in the way will do it.
             with contextlib.suppress(sqlite3.OperationalError):
                 db.execute("PRAGMA journal_mode = WAL")

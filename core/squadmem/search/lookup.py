@@ -12,7 +12,7 @@ from squadmem.errors import SquadmemError
 from squadmem.model import Hit, Memory, Results
 from squadmem.search import blend
 from squadmem.search.candidates import candidates, first_allowed
-from squadmem.search.catalogue import COLUMNS, SHORTENED, memory_of, successors
+from squadmem.search.catalogue import COLUMNS, active_note, memory_of, successors
 from squadmem.search.flags import with_exclusions
 from squadmem.search.index import Index
 from squadmem.search.query import Query, parse
@@ -109,7 +109,7 @@ class _Search:
         rows = []
         for *columns, title_tokens, body_tokens, checksum in self.db.execute(query).fetchall():
             matched = memory_of(columns)
-            names, memory = self.scorer.exact(matched.title, matched.body), _active_note(self.db, matched)
+            names, memory = self.scorer.exact(matched.title, matched.body), active_note(self.db, matched)
             rows.append(_Ranked(names, 0.0, memory, matched, (title_tokens, body_tokens), checksum))
         return rows
 
@@ -227,16 +227,6 @@ def _nudge(today: dt.date | None, squad: str | None, accesses: Mapping[str, int]
     used = accesses.get(usage.key(memory.id, memory.date), 0)
     near = 1 if squad and memory.squad == squad else 0
     return 1 + 0.01 * (recent + used / (used + 5) + near)
-
-
-def _active_note(db: sqlite3.Connection, memory: Memory) -> Memory:
-    """A match in a shortened note's original is a match of that note."""
-    if is_archived(memory.path):
-        owner = f"(SELECT path FROM {SHORTENED} WHERE original = ?)"
-        query = f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE path = {owner}"
-        if row := db.execute(query, (memory.path,)).fetchone():
-            return memory_of(row)
-    return memory
 
 
 def _successors_first(ids: list[str], replaced: dict[str, str]) -> list[str]:

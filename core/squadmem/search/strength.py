@@ -62,6 +62,14 @@ class Judge:
             if term.found and weight > RELATED
         }
 
+    def words_in(self, tokens: str) -> list[str]:
+        """The query's words that a text has, the most telling first."""
+        held = {self.forms[word] for word in tokens.split() if word in self.forms}
+        return [self.terms[n].word for n in sorted(held, key=lambda n: (-self.surprise[n], n))]
+
+    def worth_of(self, word: str) -> float:
+        return self.surprise[self.forms[word]] if word in self.forms else 0.0
+
     def nowhere(self) -> list[str]:
         """The telling words that no entry has, the most telling first."""
         missing = [n for n in sorted(self.telling) if not self.terms[n].found]

@@ -222,7 +222,13 @@ def _without_stop_words(typed: list[_Word], query: Query) -> list[_Word]:
 
 
 def _may_be_typo(word: _Word, query: Query) -> bool:
-    if not word.text.isalpha() or len(word.text) < 4 or word.humped or lexicon.frequency(word.text):
+    if (
+        query.as_written
+        or not word.text.isalpha()
+        or len(word.text) < 4
+        or word.humped
+        or lexicon.frequency(word.text)
+    ):
         return False
     return not any(word.text in words.tokens(phrase).split() for phrase in query.phrases)
 

@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections import Counter
 
+from squadmem.cues.table import lines_of
 from squadmem.ids import Ids
 from squadmem.markdown.note import DECAY_KEYS, Note
 from squadmem.model import Memory, OnProgress, Problem
@@ -122,13 +123,13 @@ class _Rows:
             memory_id: (n, (title_tokens, body_tokens, body))
             for memory_id, n, title_tokens, body_tokens, body in self.db.execute(query, (path,))
         }
-        for table in ("entries", "notes", "problems"):
+        for table in ("entries", "notes", "problems", "cues"):
             self.db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
         return old
 
     def _write_entries(self, path: str, reading: Reading, old: dict[str, tuple[int, _Text]]) -> None:
         header_words = _header_words(reading.note) if reading.note else ""
-        entries, texts = [], []
+        entries, texts, cues = [], [], []
         for memory in filter(None, [reading.preamble, *reversed(reading.memories)]):
             if memory.kind == "l1":  # It only repeats its sources.
                 continue
@@ -142,10 +143,14 @@ class _Rows:
                 n = self.last
                 texts.append((n, title_tokens, body_tokens, memory.body))
                 self._count(title_tokens, body_tokens, 1)
-            entries.append(_entry_row(n, path, memory))
+            checksum = _checksum(memory)
+            entries.append((*_entry_row(n, path, memory), checksum))
+            cues += [(path, printable(line)) for line in lines_of(memory, checksum)]
         for n, (title_tokens, body_tokens, _) in old.values():
             self._delete_text(n, title_tokens, body_tokens)
         self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
+        if cues:
+            self.db.executemany("INSERT INTO cues VALUES(?, ?)", cues)
         self.db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
 
     def _delete_text(self, n: int, title: str, body: str) -> None:
@@ -235,7 +240,6 @@ def _entry_row(n: int, path: str, memory: Memory) -> tuple[object, ...]:
         memory.title,
         memory.retired,
         memory.by,
-        _checksum(memory),
     )
 
 

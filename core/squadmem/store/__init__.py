@@ -1,8 +1,8 @@
 """The one door. The app, the command line, hooks and MCP read and write memory through a `Store`.
 
 A command pays only for what it runs, so each method imports what it needs, and the larger groups of
-reads are attributes that load on first use: `sessions`, `hooks`, `links`, `meaning`, `browse`,
-`plans`, `decay`, `changes`, `git` and `health`. Each of their modules also exports the records that it gives.
+reads are attributes that load on first use, such as `sessions` and `browse`. Each of their modules also
+exports the records that it gives.
 """
 
 import contextlib
@@ -35,7 +35,9 @@ if TYPE_CHECKING:
     from squadmem.store.links import Links
     from squadmem.store.meaning import Meaning
     from squadmem.store.plans import Plans
+    from squadmem.store.recall import Recall
     from squadmem.store.sessions import Sessions
+    from squadmem.store.trails import Trails
 
 Clock = Callable[[], dt.datetime]
 
@@ -97,7 +99,17 @@ class Store:
         from squadmem.changes.apply import commit
 
         self._after_a_pull()
-        return commit(self._workspace, lambda: self._plan(operation), self.who, allow_secrets, self.progress)
+        applied = commit(
+            self._workspace, lambda: self._plan(operation), self.who, allow_secrets, self.progress
+        )
+        self._note_as_had(applied.change.recorded)
+        return applied
+
+    def _note_as_had(self, keys: Iterable[str]) -> None:
+        if self.who.session:
+            from squadmem.had import Had
+
+            Had(self._workspace, self.who.session).add(keys)
 
     def make_workspace(self) -> list[str]:
         """With its settings, in git, and known to the user's agents. Gives what the user should know."""
@@ -117,7 +129,8 @@ class Store:
 
     def brief(self, name: str | None, budget: int | None = None) -> Brief:
         """A Squad's brief, or for `stamper` the one across Squads. `sessions.open` also notes who has it."""
-        return self.sessions.opening(name).brief(self.sessions.checked_budget(budget))
+        budget = self.sessions.checked_budget(budget)
+        return self.sessions.opening(name).brief(budget, drafts=self.trails.drafts())
 
     def show(self, name: str, count: bool = True) -> Shown:
         """One memory, by its id or by one that it had."""
@@ -125,6 +138,7 @@ class Store:
         memory = ids.memory(name)
         if count:
             self.count_access([memory])
+        self._note_as_had([memory.key])
         if memory.kind == "state":
             self.sessions.read_state(memory)
         asked = name.strip().replace("\\", "/").removeprefix("./")
@@ -201,6 +215,18 @@ class Store:
         from squadmem.store.hooks import Hooks
 
         return Hooks(self)
+
+    @property
+    def recall(self) -> "Recall":
+        from squadmem.store.recall import Recall
+
+        return Recall(self)
+
+    @property
+    def trails(self) -> "Trails":
+        from squadmem.store.trails import Trails
+
+        return Trails(self)
 
     @property
     def links(self) -> "Links":

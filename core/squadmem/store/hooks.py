@@ -8,9 +8,17 @@ from squadmem.errors import SquadmemError
 from squadmem.store import Store
 from squadmem.text import checksum
 from squadmem.workspace import local
+from squadmem.workspace.root import Workspace
 
 _MOST_KEPT = 100
 _CALL_SECONDS = 600  # A person may take a while to approve a call.
+
+
+class HookStore(Store):
+    """For the hooks that run all through a session. They never wait for the lock, even to mend a crash."""
+
+    def workspace(self) -> Workspace:
+        return self._workspace
 
 
 class Hooks:

@@ -89,7 +89,7 @@ class LiveStore(Store):
 
     # The screen's own files, such as drafts. They stay in this clone.
 
-    def recall(self, name: str) -> dict[str, Any]:
+    def remembered(self, name: str) -> dict[str, Any]:
         return local.load(self._workspace, name)
 
     def remember(self, name: str, value: object) -> None:

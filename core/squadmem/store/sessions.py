@@ -1,21 +1,26 @@
 """Agents' sessions: what each one is given as it starts or opens a Squad, and its end."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from squadmem import l1, open_sessions
+from squadmem import had, l1, open_sessions
 from squadmem.errors import SquadmemError
 from squadmem.linking.checkout import checkout_at
 from squadmem.markdown import state
 from squadmem.model import Brief, Memory
 from squadmem.seen import Seen, texts_of
 from squadmem.store import Store
+from squadmem.trails import trail
+from squadmem.workspace import local
 from squadmem.workspace.root import SELF
 from squadmem.workspace.settings import MIN_BUDGET
 
 if TYPE_CHECKING:
     from squadmem.brief.opening import Opening
+
+_MOST_SESSIONS = 200
 
 
 class Sessions:
@@ -32,7 +37,14 @@ class Sessions:
     ) -> Brief:
         """The brief, noting that the session has it. `loaded` are manuals that its client gave it already."""
         budget, opening = self.checked_budget(budget), self.opening(name, loaded)
-        brief = opening.brief(budget, notices_inside, measure)
+        session = self._store.who.session
+        drafts = [one for one in self._store.trails.drafts() if one.trail != trail.name_of(session)]
+        brief = opening.brief(budget, notices_inside, measure, drafts)
+        if session:
+            had.Had(opening.reader.workspace, session).add(brief.whole)
+            self._store.trails.own().opened(
+                brief.squad or "", (one for one in drafts if one.key in brief.whole)
+            )
         if self._session:
             open_sessions.mark_open(opening.reader, self._session, opening.squad, self._store.today)
         self._note_as_seen(brief)
@@ -74,12 +86,20 @@ class Sessions:
             f"records in {root}, so record through it, and do not edit the copy."
         ]
 
+    def start_afresh(self) -> None:
+        """The session's context is empty, as at its start or after compaction. Old sessions' files go now."""
+        workspace = self._store.workspace()
+        with contextlib.suppress(OSError, SquadmemError):  # A read-only workspace can still be read.
+            had.Had(workspace, self._store.who.session).clear()
+            local.keep_newest(workspace, had.FOLDER, _MOST_SESSIONS)
+            trail.prune(workspace, self._store.clock().timestamp())
+
     def has_ended(self, session: str) -> bool:
         return open_sessions.has_ended(self._store.workspace(), session)
 
     def end(self) -> None:
         workspace = self._store.workspace()
-        open_sessions.mark_ended(workspace, self._store.who.session)
+        open_sessions.mark_ended(workspace, self._store.who.session, self._store.trails.own().end())
         self._store.hooks.release_briefing()
         if workspace.settings.decay_on_session_end and self._store.decay.is_due():
             from squadmem.workspace.background import detach

@@ -71,7 +71,7 @@ class Scope(NamedTuple):
         return Hooks(groups)
 
 
-_START, _END = ("session-start", ""), ("session-end", "")
+_START, _END, _PROMPT, _STOP = ((event, "") for event in ("session-start", "session-end", "prompt", "stop"))
 
 
 def _skills(folder: str) -> dict[str, str]:
@@ -82,9 +82,15 @@ def _skills(folder: str) -> dict[str, str]:
 def _claude(scope: Scope) -> Recipe:
     folder = scope.folder(".claude", "CLAUDE_CONFIG_DIR")
     path = f"{folder}/settings.json" if scope.for_the_user else CLAUDES_LOCAL
-    tool = ("tool", f"mcp__squadmem__({_BY_SESSION})")
+    shells, edits = "Bash|PowerShell", "Edit|MultiEdit|NotebookEdit|Write"
+    events = {
+        "UserPromptSubmit": _PROMPT,
+        "PreToolUse": ("tool", f"^({shells}|Read|{edits}|mcp__squadmem__({_BY_SESSION}))$"),
+        "PostToolUse": ("tool", f"^({shells}|{edits})$"),
+        "PostToolUseFailure": ("tool", f"^({shells})$"),
+    }
     pieces: list[Piece] = [
-        scope.hooks(path, "claude", 10, SessionStart=_START, SessionEnd=_END, PreToolUse=tool),
+        scope.hooks(path, "claude", 10, SessionStart=_START, SessionEnd=_END, Stop=_STOP, **events),
         Items("permissions", ("permissions", "allow"), _CLAUDES_PERMISSIONS),
     ]
     if scope.for_the_user:
@@ -99,8 +105,11 @@ def _codex(scope: Scope) -> Recipe:
     hooks, config = f"{folder}/hooks.json", f"{folder}/config.toml"
     limits = {tool: {"output_token_limit": _CODEX_TOKENS} for tool in ("open_squad", "show", "resume_plan")}
     server = scope.server(config, "mcp_servers", default_tools_approval_mode="approve", tools=limits)
+    tool = ("tool", "^(Bash|apply_patch)$")
+    events = {"UserPromptSubmit": _PROMPT, "PreToolUse": tool, "PostToolUse": tool, "Stop": _STOP}
+    ours = scope.hooks(hooks, "codex", 10, SessionStart=_START, SessionEnd=_END, **events)
     return Recipe(
-        {hooks: [scope.hooks(hooks, "codex", 10, SessionStart=_START, SessionEnd=_END)], config: [server]},
+        {hooks: [ours], config: [server]},
         _skills(".agents"),
         "asks once, on its start screen, to trust the new hooks. Until then it skips them, "
         "and the agent must call for its brief",
@@ -117,7 +126,9 @@ def _gemini(scope: Scope) -> Recipe:
         SessionStart=_START,
         SessionEnd=_END,
         BeforeTool=("tool", f"mcp_squadmem_({_BY_SESSION})"),
-        BeforeAgent=("prompt", ""),
+        AfterTool=("tool", "^(run_shell_command|read_file|replace|write_file)$"),
+        BeforeAgent=_PROMPT,
+        AfterAgent=_STOP,
         BeforeModel=("context", ""),
         PreCompress=("context", "manual"),
     )

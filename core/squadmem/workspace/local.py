@@ -3,10 +3,18 @@
 import contextlib
 import json
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from squadmem.errors import SquadmemError, UnreadableError
 from squadmem.workspace.root import LOCAL, Workspace
+
+Record = dict[str, Any]
+CUES = "recall/cues"  # While it is there, it has what the index has, and squadmem has written nothing since.
+
+
+def _private(real: str, flags: int) -> int:
+    return os.open(real, flags, 0o600)
 
 
 def place(workspace: Workspace, name: str) -> str:
@@ -35,16 +43,50 @@ def write_new(real: str, data: bytes, mode: int | None = None) -> None:
 
 
 def save(workspace: Workspace, name: str, value: object) -> None:
-    """Replace a local JSON file, all or nothing. It does not wait for the disk, so a key can afford it."""
+    replace(workspace, name, json.dumps(value).encode())
+
+
+def replace(workspace: Workspace, name: str, data: bytes) -> None:
+    """All or nothing, for the user alone. It does not wait for the disk, so a key can afford it."""
     real = place(workspace, name)
     staged = f"{real}.{os.urandom(4).hex()}.tmp"
     try:
-        with open(staged, "xb") as file:
-            file.write(json.dumps(value).encode())
+        with open(staged, "xb", opener=_private) as file:
+            file.write(data)
         os.replace(staged, real)
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(staged)
+
+
+def _as_lines(records: Iterable[Record]) -> bytes:
+    return "".join(f"\n{json.dumps(record)}" for record in records).encode()  # None joins a half-written one.
+
+
+def append(workspace: Workspace, name: str, records: Iterable[Record]) -> None:
+    """To a log that any number of processes write at once. A read-only workspace keeps none."""
+    with (
+        contextlib.suppress(OSError, SquadmemError),
+        open(place(workspace, name), "ab", 0, opener=_private) as log,
+    ):
+        log.write(_as_lines(records))
+
+
+def rewrite(workspace: Workspace, name: str, records: Iterable[Record]) -> None:
+    with contextlib.suppress(OSError, SquadmemError):
+        replace(workspace, name, _as_lines(records))
+
+
+def read(workspace: Workspace, name: str) -> bytes | None:
+    try:
+        return workspace.read_bytes(f"{LOCAL}/{name}")
+    except UnreadableError:
+        return None
+
+
+def records(workspace: Workspace, name: str) -> list[Record]:
+    """A log's, without any that is damaged."""
+    return list(filter(None, map(parse_json, (read(workspace, name) or b"").splitlines())))
 
 
 def load(workspace: Workspace, name: str) -> dict[str, Any]:
@@ -73,6 +115,11 @@ def forget(workspace: Workspace, name: str) -> None:
             os.unlink(place(workspace, name))
 
 
+def forget_cues(workspace: Workspace) -> None:
+    with contextlib.suppress(OSError, SquadmemError):
+        forget(workspace, CUES)
+
+
 def take(workspace: Workspace, name: str) -> dict[str, Any] | None:
     """Load a file and remove it. Of several processes that try, one gets it."""
     value = load(workspace, name)
@@ -84,13 +131,13 @@ def take(workspace: Workspace, name: str) -> dict[str, Any] | None:
 
 
 def newest_first(workspace: Workspace, folder: str) -> list[str]:
-    """The JSON files in a local folder."""
+    """The JSON files and logs in a local folder."""
     found = []
     for name in workspace.names(f"{LOCAL}/{folder}"):
         with contextlib.suppress(OSError, SquadmemError):
             changed = os.stat(workspace.locate(f"{LOCAL}/{folder}/{name}")).st_mtime_ns
             found.append((changed, f"{folder}/{name}"))
-    return [name for _, name in sorted(found, reverse=True) if name.endswith(".json")]
+    return [name for _, name in sorted(found, reverse=True) if name.endswith((".json", ".jsonl"))]
 
 
 def keep_newest(workspace: Workspace, folder: str, most: int) -> None:

@@ -64,3 +64,13 @@ def scan(walk: Walk) -> dict[str, bytes]:
 
 def memory_paths(walk: Walk) -> list[str]:
     return sorted({f"{folder}/{entry.name}" for folder, entries in _folders(walk) for entry in entries})
+
+
+def changed_bytes(now: dict[bytes, bytes], then: dict[bytes, bytes]) -> int:
+    """About how much text is in the files that are new, changed or gone."""
+    total = 0
+    for folder in now.keys() | then.keys():
+        if now.get(folder) != then.get(folder):
+            differing = set(unpack(now.get(folder))) ^ set(unpack(then.get(folder)))
+            total += sum({name: size for name, size, _, _ in sorted(differing)}.values())
+    return total

@@ -35,6 +35,7 @@ class Settings(NamedTuple):
     date_order: str | None = None
     extra_folders: tuple[str, ...] = ()
     decay_on_session_end: bool = False
+    recall: bool = True
     unknown: tuple[str, ...] = ()  # Keys that mean nothing here, for `check` to report.
 
 
@@ -86,6 +87,7 @@ def _settings(table: dict[str, object]) -> Settings:
         language=_take_choice(table, "language", "en", "pt") or "en",
         date_order=_take_choice(table, "date_order", "dmy", "mdy"),
         decay_on_session_end=_take_choice(table, "decay_on_session_end", "true", "false") == "true",
+        recall=_take_choice(table, "recall", "true", "false") != "false",
         unknown=tuple(table),
     )
 

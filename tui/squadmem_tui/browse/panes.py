@@ -7,11 +7,15 @@ from textual.containers import Container, Vertical
 
 from squadmem.model import Memory
 from squadmem.store import Store
+from squadmem.text import plural
 from squadmem_tui.browse.contents import Contents, Listed, dated
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
 from squadmem_tui.widgets.spans import inline, spans
 from squadmem_tui.widgets.titles import set_tabs, set_title
+
+_MOST_REASONS = 4
+_OCCASIONS = {"prompt": "a prompt about", "command": "the command", "file": "the file", "error": "the error"}
 
 
 class Panes(Vertical):
@@ -107,13 +111,26 @@ class Panes(Vertical):
         if not self.settled:
             return
         if memory := self.selected:
-            self.entry.show_markdown(self._warning(memory) + memory.markdown(), memory.id)
+            self.entry.show_markdown(
+                self._warning(memory) + memory.markdown() + self._offers(memory), memory.id
+            )
             place = f"{memory.path.rpartition('/')[2]}:{memory.line}"
             remarks = ("pinned" if memory.pinned else "", memory.by and f"by {memory.by}", place)
             set_title(self.entry, f"5 {memory.kind.capitalize()}", " · ".join(filter(None, remarks)))
         else:
             set_title(self.entry, "5 Entry", "")
             self.entry.say("The entry that you select shows here.")
+
+    def _offers(self, memory: Memory) -> str:
+        if not (offers := self.store.recall.offers_of(memory)):
+            return ""
+        reasons = [
+            f"{_OCCASIONS.get(one.occasion, '')} `{one.matched.replace('`', '')}` ({one.times})"
+            for one in offers[:_MOST_REASONS]
+        ]
+        times = plural(sum(one.times for one in offers), "time")
+        ending = ", …" if offers[_MOST_REASONS:] else "."
+        return f"\n\n> Offered to agents {times}: {', '.join(reasons)}{ending}"
 
     def _warning(self, memory: Memory) -> str:
         if newer := self.contents.successors.get(memory.id):

@@ -1,5 +1,6 @@
 """The close-session form."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -14,10 +15,12 @@ from squadmem.errors import SquadmemError
 from squadmem.model import Hit
 from squadmem.operations.close import Close, Closing, Decision, Gotcha
 from squadmem.store import meaning
+from squadmem.store.trails import Start
 from squadmem_tui.forms.fields import TextField, items_of, lines_of
 from squadmem_tui.forms.form import FormScreen, Values
+from squadmem_tui.shell.jobs import ignore
 from squadmem_tui.widgets.rows import Rows
-from squadmem_tui.widgets.spans import marked, spans
+from squadmem_tui.widgets.spans import Span, marked, spans
 from squadmem_tui.widgets.titles import set_title
 
 _LISTS = ("in_progress", "problems")
@@ -90,6 +93,33 @@ class CloseScreen(FormScreen):
                 yield from self._group_fields(kind, number)
         yield TextField("stamper", "Note for Stamper", "Only if this session crossed Squads")
 
+    def on_mount(self) -> None:
+        self.jobs.run(
+            "start", lambda: self.store.trails.start_of_a_close(self.squad), self._start_from, ignore
+        )
+
+    def _start_from(self, start: Start) -> None:
+        """What the journal starts from is kept with the form's draft, and replaces nothing that was typed."""
+        if self.field("journal").text == self.base.get("journal", ""):
+            self.base |= {
+                "journal": start.journal,
+                "source": start.source,
+                "settles": json.dumps(start.settles),
+            }
+            self.field("journal").fill(start.journal)
+            self.show_header()
+
+    def _settles(self) -> dict[str, str]:
+        return dict(json.loads(self.base.get("settles", "{}")))
+
+    def header_remark(self) -> list[Span]:
+        if source := self.base.get("source"):
+            return [(f"from {source}", "warning"), (" · ^l dismisses", "muted")]
+        return super().header_remark()
+
+    def is_ready_untouched(self) -> bool:
+        return bool(self.base.get("journal"))
+
     def beside(self) -> list[Widget]:
         return [self.similar]
 
@@ -106,6 +136,7 @@ class CloseScreen(FormScreen):
         return super().values() | self.supersedes
 
     def operation(self, values: Values, touched: Values) -> Close:
+        touched = {key: text for key, text in touched.items() if key != "journal"}
         changed: dict[str, Any] = {
             key: items_of(values[key]) if key in _LISTS else values[key] for key in touched
         }
@@ -116,11 +147,13 @@ class CloseScreen(FormScreen):
             stamper=values["stamper"],
             **changed,
         )
-        return Close(self.squad, closing, base=touched)
+        return Close(self.squad, closing, touched, self._settles())
 
     def clear(self) -> None:
         self.supersedes = {}
+        self.store.trails.dismiss(self._settles())
         super().clear()
+        self.show_header()
 
     def edited(self) -> None:
         """There is always one empty decision and one empty gotcha to type into."""

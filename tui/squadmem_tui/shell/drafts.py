@@ -27,7 +27,7 @@ def _stem(heading: str) -> str:
 
 
 def _read(store: LiveStore, file: str) -> Draft:
-    saved = store.recall(file)
+    saved = store.remembered(file)
     parts = (part if isinstance(part := saved.get(name), dict) else {} for name in ("values", "base"))
     return Draft(
         str(saved.get("heading")),

@@ -11,7 +11,7 @@ _MOST_RECENT = 6
 
 class Preferences:
     def __init__(self, store: LiveStore) -> None:
-        self._store, saved = store, store.recall(_FILE)
+        self._store, saved = store, store.remembered(_FILE)
         self.theme, self.place = str(saved.get("theme", "")), str(saved.get("place", ""))
         recent = saved.get("recent")
         self.recent = [str(place) for place in recent] if isinstance(recent, list) else []

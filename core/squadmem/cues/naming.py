@@ -1,0 +1,106 @@
+"""The commands and the files that an entry's text names."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from squadmem.cues import shell
+from squadmem.cues.matching import is_in_every_project
+from squadmem.cues.shell import Command
+
+_LONGEST, _MOST = 20_000, 30
+_WITH_SUBCOMMANDS = frozenset(
+    """adb alembic apt apt-get aws az brew bun cargo dbt docker docker-compose dotnet flutter
+    gcloud gh git gradle gradlew helm kubectl mvn npm pip pnpm poetry prisma rails supabase
+    systemctl terraform uv vercel yarn""".split()
+)
+PROGRAMS = _WITH_SUBCOMMANDS | frozenset(
+    """chmod chown cp crontab curl ffmpeg find gcc go grep java ln ls make mkdir mv mysql netstat
+    openssl pg_dump pg_restore ps psql pytest python redis-cli rm rsync scp sed ssh sudo tar wget
+    xargs""".split()
+)
+# Alone, these are a tool's name rather than something to run.
+_ONLY_A_NAME = ("docker compose", "npm run", "pnpm run", "yarn run", "python manage.py")
+_PLACEHOLDER = r"[<>{}$*…\[]|\.\.\.|^[A-Z_]+$"
+_ENDINGS = (
+    "c|cc|conf|cpp|cs|css|csv|dart|env|exs?|go|gradle|graphql|h|html|ini|java|jsx?|json|kts?|lock|md|[mc]js|php|prisma"
+    "|pro|properties|proto|ps1|py|rb|rs|scss|sh|sql|svelte|swift|tf|tfvars|toml|tsx?|txt|vue|xml|ya?ml"
+)
+_FILE_END = re.compile(rf"\.(?:{_ENDINGS})(?![\w/-]|\.\w)")
+_NO_ENDING = (
+    "Dockerfile",
+    "Makefile",
+    "Gemfile",
+    "Jenkinsfile",
+    ".gitignore",
+    ".dockerignore",
+    ".npmrc",
+    ".nvmrc",
+)
+_FRAMEWORKS = ("next.js", "node.js", "vue.js", "nuxt.js", "react.js", "three.js", "chart.js", "process.env")
+
+
+def files_in(title: str, body: str) -> list[str]:
+    """A name that every project has counts only with its folder, or in the title."""
+    text = f"{title}\n{body[:_LONGEST]}"
+    ends = [match.end() for match in itertools.islice(_FILE_END.finditer(text), 4 * _MOST)]
+    ends += [text.find(name) + len(name) for name in _NO_ENDING if name in text]
+    found = []
+    for end in ends:
+        written = re.split(r"[^\w./\\@\[\]:-]", text[max(0, end - 200) : end])[-1].replace("\\", "/")
+        path = re.sub(r"^(?:.*:|\[(?!\w+\]))|^(?:[.@]*/)+", "", written).lstrip("/")
+        is_vague = (is_in_every_project(path) and end > len(title)) or re.fullmatch(r"\.(?!env)\w{1,4}", path)
+        if "://" not in written and path.lower() not in _FRAMEWORKS and not is_vague:
+            found.append(path)
+    return list(dict.fromkeys(found))[:_MOST]
+
+
+def _as_code(text: str) -> Iterator[str]:
+    for language, block in re.findall(r"(?ms)^\s*```(\w*)\n(.*?)^\s*```", text):
+        if language in ("", "bash", "console", "sh", "shell", "zsh"):
+            yield from block.replace("\\\n", " ").split("\n")
+    yield from re.findall(r"(?<!`)`([^`\n]{2,200})`", text)
+
+
+def _as_prose(title: str, body: str) -> Iterator[str]:
+    """Without backticks a command ends at its last flag. In a title, its subcommand is enough."""
+    for text in (title, body):
+        words = re.sub(r"(?s)```.*?```|`[^`\n]*`", ";", text).split()
+        for at, word in enumerate(words):
+            if (program := word.lower().lstrip("(\"'“*")) in PROGRAMS:
+                rest = " ".join(words[at + 1 : at + 7])
+                if flagged := re.match(
+                    r"(?:[a-z][\w:-]* ){0,2}--?[A-Za-z][\w=-]*(?: --?[A-Za-z][\w=-]*)*", rest
+                ):
+                    yield f"{program} {flagged[0]}"
+                elif text is title and program in _WITH_SUBCOMMANDS:
+                    yield f"{program} {re.split(r'(?<!compose)(?<!run)[^a-z:-]', rest)[0]}"
+
+
+def _essence(command: Command, in_the_title: bool) -> Command | None:
+    """What any run of it has. None if it would match too much."""
+    words = [word for word in command.words if not re.search(_PLACEHOLDER, word) and len(word.split()) == 1]
+    leading = list(itertools.takewhile(lambda word: not word.startswith("-"), words))
+    flags = [word for word in words if word.startswith("-")]
+    is_a_tool = command.program in _WITH_SUBCOMMANDS
+    if flags and leading and " ".join((command.program, *leading)) not in _ONLY_A_NAME:
+        words = [*leading[:3], *flags]  # What follows a subcommand's flags is only this once's.
+    named = Command(command.program, tuple(words))
+    if not re.fullmatch(r"[a-z][\w.+-]*", named.program) or str(named) in _ONLY_A_NAME:
+        return None
+    if words:
+        return None if named.only_looks and not (in_the_title and flags) else named
+    is_a_script = named.program.endswith(".sh")
+    return named if is_a_script or (in_the_title and not is_a_tool and not named.only_looks) else None
+
+
+def commands_in(title: str, body: str) -> list[Command]:
+    body = body[:_LONGEST]
+    lines = [*_as_code(title), *_as_code(body), *_as_prose(title, body)]
+    found = (
+        _essence(command, in_the_title=line.split()[0].lower() in title.lower())
+        for line in list(dict.fromkeys(filter(str.strip, lines)))[: 4 * _MOST]
+        if " " in line or "/" in line or line in title
+        for command in shell.commands(re.sub(r"<[\w -]+>", "X", line))
+    )
+    return list(dict.fromkeys(filter(None, found)))[:_MOST]

@@ -4,13 +4,18 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import time
 import uuid
 from pathlib import Path
 
+import pytest
+
 from scripted_model import Model, Step, strings
 
+each_client = pytest.mark.parametrize("client", ["claude", "codex", "gemini"])
+WEB, WORKERS = "produto/loja/frontend", "produto/loja/workers"
 KEY = "dummy-key-for-the-scripted-model"
 MODULES = Path(os.environ.get("CLIENTS", ""), "node_modules")
 _CODEX = """\
@@ -82,6 +87,33 @@ class Agent:
         start = {"claude": "mcp__squadmem__", "gemini": "mcp_squadmem_", "opencode": "squadmem_"}[self.client]
         return Step(start + tool, arguments)
 
+    def shell(self, command):
+        tool, key = {"claude": ("Bash", "command"), "codex": ("exec_command", "cmd")}.get(
+            self.client, ("run_shell_command", "command")
+        )
+        return Step(tool, {key: command})
+
+    def read(self, path):
+        if self.client == "codex":
+            return self.shell(f"cat {path}")
+        return Step(
+            "Read" if self.client == "claude" else "read_file", {"file_path": str(self.folder / path)}
+        )
+
+    def write(self, path):
+        if self.client == "codex":
+            return self.shell(
+                f"apply_patch <<'E'\n*** Begin Patch\n*** Add File: {path}\n+x\n*** End Patch\nE"
+            )
+        tool = "Write" if self.client == "claude" else "write_file"
+        return Step(tool, {"file_path": str(self.folder / path), "content": "x"})
+
+    @property
+    def unattended(self):
+        """The options with which it runs commands and writes files unasked."""
+        options = {"claude": ["--allowedTools", "Bash,Write"], "codex": ["-s", "danger-full-access"]}
+        return options.get(self.client, ["--yolo"])
+
     def _command(self, *words):
         node, url = os.environ["NODE"], self.model.url
         program, env = {
@@ -141,8 +173,10 @@ class Agent:
             assert time.monotonic() < deadline, screen
             time.sleep(0.1)
 
-    def start(self, ready=None):
-        self._tmux("new", "-d", "-x", "150", "-y", "50", "-c", str(self.folder), shlex.join(self._command()))
+    def start(self, ready=None, options=()):
+        self._tmux(
+            "new", "-d", "-x", "150", "-y", "50", "-c", str(self.folder), shlex.join(self._command(*options))
+        )
         self.wait_for(
             ready or {"claude": "❯", "codex": "(?i)gpt-6-sol ", "gemini": "Type your message"}[self.client]
         )
@@ -174,6 +208,9 @@ class Agent:
     def clear(self):
         self.enter("/clear")
         time.sleep(3)
+
+    def kill(self):
+        os.killpg(int(self._tmux("display", "-p", "#{pane_pid}")), signal.SIGKILL)
 
     def stop(self):
         self._tmux("kill-server")

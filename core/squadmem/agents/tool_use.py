@@ -9,7 +9,7 @@ _SHELLS = ("Bash", "PowerShell", "Shell", "run_shell_command")
 _READS = ("Read", "read_file")
 _EDITS = ("Edit", "MultiEdit", "NotebookEdit", "Write", "apply_patch", "replace", "write_file")
 _EXIT_CODE = r"(?m)^(?:Exit [Cc]ode:?|Process exited with code) (-?\d+)$"
-_GEMINIS_FRAME = r"(?m)^(?:</?untrusted_context>|Process Group PGID: \d+)$|^Output: "
+_GEMINIS_FRAME = r"^(?:</?untrusted_context>|Process Group PGID: \d+)$|^Output: "
 
 
 def _text_of(response: object) -> str:

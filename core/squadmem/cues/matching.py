@@ -5,7 +5,7 @@ import re
 from squadmem.cues.shell import Command
 
 # What they do depends on the project, so another Squad's entry is about something else.
-_OF_ONE_PROJECT = frozenset(
+OF_ONE_PROJECT = frozenset(
     """bash bun cargo go gradle gradlew jest just make mvn node npm playwright pnpm pytest python rake sh tsc
     vitest yarn""".split()
 )
@@ -24,16 +24,18 @@ def _has_flag(wanted: str, given: set[str]) -> bool:
     return bool(re.fullmatch(r"--[a-z]+", wanted)) and wanted[1:3] in given
 
 
-def _plain(operand: str) -> str:
-    return operand.removeprefix("./").rstrip("/")
+def _is(word: str, wanted: str) -> bool:
+    """A script may be given with its folder, and a task with its project."""
+    word, wanted = word.rstrip("/"), wanted.removeprefix("./").rstrip("/")
+    return word == wanted or word.endswith(("/" + wanted, ":" + wanted))
 
 
 def is_run(named: Command, running: Command) -> bool:
     """It has the named one's flags, and its other words in their order."""
-    wanted, given = list(map(_plain, named.operands)), iter(map(_plain, running.operands))
-    if wanted and named.words[0] == named.operands[0] and wanted[0] not in map(_plain, running.subcommands):
+    wanted, given = named.operands, iter(running.operands)
+    if wanted and named.words[0] == wanted[0] and not any(_is(one, wanted[0]) for one in running.subcommands):
         return False
-    has_operands = all(any(word == one or word.endswith("/" + one) for word in given) for one in wanted)
+    has_operands = all(any(_is(word, one) for word in given) for one in wanted)
     return has_operands and all(_has_flag(flag, running.flags) for flag in named.flags)
 
 
@@ -43,7 +45,7 @@ def is_near(squad: str, own: str) -> bool:
 
 
 def holds_anywhere(named: Command) -> bool:
-    return bool(named.flags) or not (named.program in _OF_ONE_PROJECT or "." in named.program)
+    return bool(named.flags) or not (named.program in OF_ONE_PROJECT or "." in named.program)
 
 
 def is_in_every_project(name: str) -> bool:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from squadmem.cues import shell
-from squadmem.cues.matching import is_in_every_project
+from squadmem.cues.matching import OF_ONE_PROJECT, is_in_every_project
 from squadmem.cues.shell import Command
 
-_LONGEST, _MOST = 20_000, 30
+_LONGEST, _OPENING, _MOST = 20_000, 200, 30
 _WITH_SUBCOMMANDS = frozenset(
     """adb alembic apt apt-get aws az brew bun cargo dbt docker docker-compose dotnet flutter
     gcloud gh git gradle gradlew helm kubectl mvn npm pip pnpm poetry prisma rails supabase
@@ -19,6 +19,8 @@ PROGRAMS = _WITH_SUBCOMMANDS | frozenset(
     openssl pg_dump pg_restore ps psql pytest python redis-cli rm rsync scp sed ssh sudo tar wget
     xargs""".split()
 )
+_EVERYDAY = _WITH_SUBCOMMANDS | OF_ONE_PROJECT | {*"cp curl mkdir mv mysql psql rm ssh".split()}
+_SQL = r"(?:ALTER|CLUSTER|CREATE|DELETE|DROP|GRANT|REFRESH|REINDEX|TRUNCATE|VACUUM)\b[A-Z ]*\b"
 # Alone, these are a tool's name rather than something to run.
 _ONLY_A_NAME = ("docker compose", "npm run", "pnpm run", "yarn run", "python manage.py")
 _PLACEHOLDER = r"[<>{}$*…\[]|\.\.\.|^[A-Z_]+$"
@@ -63,7 +65,7 @@ def _as_code(text: str) -> Iterator[str]:
 
 
 def _as_prose(title: str, body: str) -> Iterator[str]:
-    """Without backticks a command ends at its last flag. In a title, its subcommand is enough."""
+    """Without backticks a command ends at its last flag. With none, it is a tool and its subcommand."""
     for text in (title, body):
         words = re.sub(r"(?s)```.*?```|`[^`\n]*`", ";", text).split()
         for at, word in enumerate(words):
@@ -73,34 +75,36 @@ def _as_prose(title: str, body: str) -> Iterator[str]:
                     r"(?:[a-z][\w:-]* ){0,2}--?[A-Za-z][\w=-]*(?: --?[A-Za-z][\w=-]*)*", rest
                 ):
                     yield f"{program} {flagged[0]}"
-                elif text is title and program in _WITH_SUBCOMMANDS:
+                elif program in _WITH_SUBCOMMANDS:
                     yield f"{program} {re.split(r'(?<!compose)(?<!run)[^a-z:-]', rest)[0]}"
 
 
-def _essence(command: Command, in_the_title: bool) -> Command | None:
+def _essence(command: Command, title: str, opening: str) -> Command | None:
     """What any run of it has. None if it would match too much."""
     words = [word for word in command.words if not re.search(_PLACEHOLDER, word) and len(word.split()) == 1]
     leading = list(itertools.takewhile(lambda word: not word.startswith("-"), words))
     flags = [word for word in words if word.startswith("-")]
-    is_a_tool = command.program in _WITH_SUBCOMMANDS
     if flags and leading and " ".join((command.program, *leading)) not in _ONLY_A_NAME:
         words = [*leading[:3], *flags]  # What follows a subcommand's flags is only this once's.
     named = Command(command.program, tuple(words))
     if not re.fullmatch(r"[a-z][\w.+-]*", named.program) or str(named) in _ONLY_A_NAME:
         return None
-    if words:
-        return None if named.only_looks and not (in_the_title and flags) else named
-    is_a_script = named.program.endswith(".sh")
-    return named if is_a_script or (in_the_title and not is_a_tool and not named.only_looks) else None
+    if named.only_looks:
+        return named if flags and named.program in title else None
+    if words or named.program.endswith(".sh"):
+        return named
+    is_the_subject = named.program in (title if named.program in _EVERYDAY else title + opening)
+    return named if is_the_subject and named.program not in _WITH_SUBCOMMANDS else None
+
+
+def _spelt(line: str) -> str:
+    """A statement of SQL is named by its keywords."""
+    return keywords[0].lower() if (keywords := re.match(_SQL, line)) else re.sub(r"<[\w -]+>", "X", line)
 
 
 def commands_in(title: str, body: str) -> list[Command]:
     body = body[:_LONGEST]
-    lines = [*_as_code(title), *_as_code(body), *_as_prose(title, body)]
-    found = (
-        _essence(command, in_the_title=line.split()[0].lower() in title.lower())
-        for line in list(dict.fromkeys(filter(str.strip, lines)))[: 4 * _MOST]
-        if " " in line or "/" in line or line in title
-        for command in shell.commands(re.sub(r"<[\w -]+>", "X", line))
-    )
+    lines = dict.fromkeys((*_as_code(title), *_as_code(body), *_as_prose(title, body)))
+    commands = (one for line in list(lines)[: 4 * _MOST] for one in shell.commands(_spelt(line)))
+    found = (_essence(one, title.lower(), body[:_OPENING].lower()) for one in commands)
     return list(dict.fromkeys(filter(None, found)))[:_MOST]

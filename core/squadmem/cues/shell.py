@@ -112,6 +112,13 @@ def commands(line: str) -> list[Command]:
     return found
 
 
+def statements(command: Command) -> list[Command]:
+    """The SQL that a database's client is given, as if each statement were a command."""
+    given = command.words if command.program in ("duckdb", "mysql", "psql", "sqlite3") else ()
+    split = (part.lower().split() for word in given if " " in word for part in word.split(";"))
+    return [Command(words[0], tuple(words[1:])) for words in split if words]
+
+
 def may_write(line: str) -> bool:
     return bool(re.search(r">(?!&| ?/dev/null)", line[:_LONGEST])) or not all(
         one.only_looks for one in commands(line)

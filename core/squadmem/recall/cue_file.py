@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from squadmem.cues import shell, table
 from squadmem.cues.table import Cue
+from squadmem.linking import links
 from squadmem.model import ToolUse
 from squadmem.text import checksum, printable
+from squadmem.workspace.root import Workspace
 
 _MOST_FILES = 20
 
@@ -24,10 +26,19 @@ def files_of(use: ToolUse, commands: list[shell.Command]) -> list[str]:
     return list(dict.fromkeys(paths))[:_MOST_FILES]
 
 
+def in_other_code(workspace: Workspace, squad: str) -> set[str]:
+    """The Squads whose links show that their files are not this one's, however they are named."""
+    linked = list(filter(None, links.stored(str(workspace.root)).values()))
+    ours = {link.repository for link in linked if link.squad == squad}
+    sharing = {link.squad for link in linked if link.repository in ours}
+    return {link.squad for link in linked} - sharing if ours else set()
+
+
 def met(use: ToolUse, squad: str, cues: bytes, had: set[str]) -> Iterator[tuple[Cue, str]]:
     """The cues of entries that the session lacks, each with the file that it met, if any."""
     commands = shell.commands(use.command)
-    found = [(cue, "") for one in commands for cue in table.of_command(one, squad, cues)]
+    running = [*commands, *(statement for one in commands for statement in shell.statements(one))]
+    found = [(cue, "") for one in running for cue in table.of_command(one, squad, cues)]
     for path in files_of(use, commands):
         if file_key(path) not in had:
             inner = path.removeprefix(use.folder.replace("\\", "/") + "/")

@@ -3,6 +3,7 @@
 A ranking always has a winner. This tells how surprising it is that an entry has the words that it has.
 """
 
+import itertools
 import math
 from functools import cache
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from squadmem.search.rank import PASSAGE_WORDS, best_passage
 from squadmem.search.terms import RELATED, Term, Terms
 
 WORTH_OFFERING = 5.6
-_OUTSIDE_THE_TITLE = 0.5
+_OUTSIDE_THE_TITLE, _SIDE_BY_SIDE = 0.5, 0.3
 _MOST_SURPRISE = 6.0  # So that one word alone is hardly ever enough.
 # A small workspace says little about a word, so the language at large counts as this many more entries.
 _IMAGINED_ENTRIES, _WORDS_IN_EACH = 500, 100
@@ -61,6 +62,15 @@ class Judge:
             for form, weight in term.forms.items()
             if term.found and weight > RELATED
         }
+        self.pairs = self._side_by_side(found.sequence)
+        # A query with words that are nowhere is probably about something else.
+        self.known = sum(worth for worth, term in zip(self.surprise, self.terms, strict=True) if term.found)
+
+    def _side_by_side(self, tokens: str) -> set[frozenset[int]]:
+        terms = (self.forms.get(word, -1) for word in tokens.split() if word not in words.STOP)
+        return {
+            frozenset(pair) for pair in itertools.pairwise(terms) if min(pair) >= 0 and pair[0] != pair[1]
+        }
 
     def words_in(self, tokens: str) -> list[str]:
         """The query's words that a text has, the most telling first."""
@@ -85,8 +95,11 @@ class Judge:
         passage, _ = best_passage(in_body, PASSAGE_WORDS, further)
         title, whole = sum(surprise[n] for n in in_title), sum(surprise)
         held = in_title.union(n for _, n, _ in in_body)
+        pairs = self.pairs & self._side_by_side(f"{title_tokens} | {body_tokens}") if len(held) > 1 else ()
+        together = sum(min(surprise[n] for n in pair) for pair in pairs)
+        evidence = title + _OUTSIDE_THE_TITLE * passage + _SIDE_BY_SIDE * together
         return Verdict(
-            strength=(title + _OUTSIDE_THE_TITLE * passage) * math.sqrt((title + passage) / whole),
+            strength=evidence * math.sqrt((title + passage) * self.known) / whole,
             share=sum(surprise[n] for n in held) / whole,
             has_what_tells=self.telling <= held,
         )

@@ -12,7 +12,6 @@ from typing import NamedTuple, cast
 from squadmem.search import lexicon, words
 from squadmem.search.query import Query
 
-_STOP = words.ENGLISH_STOP | words.PORTUGUESE_STOP
 _MOST_TERMS = 32
 _MOST_FORMS = 16
 _MOST_LITERALS = 8
@@ -75,7 +74,9 @@ class Vocabulary:
                     OR english IN ({", ".join("?" * len(roots))})
                     ORDER BY entries DESC LIMIT {_MOST_FORMS // 2}"""
         return {
-            other: entries for other, entries in self.db.execute(query, (stem, *roots)) if other not in _STOP
+            other: entries
+            for other, entries in self.db.execute(query, (stem, *roots))
+            if other not in words.STOP
         }
 
     def completions(self, start: str) -> dict[str, int]:
@@ -146,10 +147,10 @@ def terms_of(query: Query, vocabulary: Vocabulary) -> Terms:
     chunks = [_hyphenated(chunk, vocabulary) for chunk in query.chunks]
     typed, parts = _split(chunks)
     english_only = _is_mostly_english(typed)
-    is_question = len(chunks) > 3 and sum(word.text in _STOP for word in typed) > 1
+    is_question = len(chunks) > 3 and sum(word.text in words.STOP for word in typed) > 1
     terms, corrections = _word_terms(typed, query, vocabulary, english_only, is_question)
     for part in parts:
-        if part not in terms and part not in _STOP and len(part) > 1:
+        if part not in terms and part not in words.STOP and len(part) > 1:
             forms = _weighted(vocabulary.inflections(part, english_only), _COMPLETED)
             terms[part] = _term(forms, part, needed=False, found=bool(forms))
     found = sorted((term for term in terms.values() if term.forms), key=lambda term: term.entries)
@@ -197,7 +198,7 @@ def _word_terms(
         meant, found = word.text, bool(forms)
         if not forms and _may_be_typo(word, query) and (guesses := _guesses(word, vocabulary)):
             corrections[word.text] = guesses[0]
-            if is_question and guesses[0] in _STOP:
+            if is_question and guesses[0] in words.STOP:
                 continue
             forms = _guessed_forms(guesses, vocabulary, english_only)
             if found := _is_surely_a_typo(word.text, guesses[0]):
@@ -210,7 +211,7 @@ def _word_terms(
 
 def _without_stop_words(typed: list[_Word], query: Query) -> list[_Word]:
     """A query of nothing but stop words means them."""
-    if all(word.text in _STOP for word in typed):
+    if all(word.text in words.STOP for word in typed):
         return typed
     all_capitals = "".join(query.chunks).isupper()
 
@@ -218,7 +219,7 @@ def _without_stop_words(typed: list[_Word], query: Query) -> list[_Word]:
         """Such as "IT" and "OS", where capitals stand out."""
         return len(word.text) > 1 and word.chunk.isupper() and not all_capitals
 
-    return [word for word in typed if word.text not in _STOP or is_name(word)]
+    return [word for word in typed if word.text not in words.STOP or is_name(word)]
 
 
 def _may_be_typo(word: _Word, query: Query) -> bool:

@@ -30,6 +30,7 @@ PORTUGUESE_STOP = frozenset(
     porque pra qual quais quando quanto que quem se sao sem ser seu sobre sua tambem tem ter um uma
     voce""".split()
 )
+STOP = ENGLISH_STOP | PORTUGUESE_STOP
 _IRREGULAR = """become became, begin began begun, break broke broken, bring brought, build built, buy bought,
     catch caught, child children, choose chose chosen, come came, draw drew drawn, drive drove driven,
     eat ate eaten, feel felt, find found, freeze froze frozen, get got gotten, give gave given, go went gone,

@@ -60,9 +60,11 @@ class Recall:
         from squadmem.recall.offering import offer
 
         met = list(cue_file.met(use, squad, fresh.cues_of(index), had))
+        apart = cue_file.in_other_code(self._workspace, squad)
+        ours = [(cue, path) for cue, path in met if not (path and cue.squad in apart)]
         found = [
             *(finding.for_an_error(index, use.output) if has_failed else ()),
-            *finding.for_cues(index, met),
+            *finding.for_cues(index, ours),
         ]
         text = offer(index, found, self._had, self._store.today)
         # What had nothing new to give, such as a retired entry, need not be looked up at every call.

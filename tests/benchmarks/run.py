@@ -1,6 +1,6 @@
 """Time every feature through every interface, beside the peers on the PATH (qmd, frogmouth). Linux only.
 
-python tests/benchmarks/run.py [--only cli,core,mcp,tui,meaning] [--seed N] [ENTRIES ...]
+python tests/benchmarks/run.py [--only cli,hooks,core,mcp,tui,meaning] [--seed N] [ENTRIES ...]
 """
 
 import argparse
@@ -57,6 +57,36 @@ def process(*command, feed=b""):
 
 def median_of(runs):
     return statistics.median(seconds for seconds, _ in runs)
+
+
+def hooks(root, writer):
+    squadmem, folder = (BIN / "squadmem", "--root", root), root / "times" / SQUAD
+    process(*squadmem, "add", "gotcha", "Rollbacks hang", "`helm rollback` waits.", "--squad", SQUAD)
+    process(*squadmem, "lookup", "--no-count", "helm")
+
+    def timed_hook(event, inputs, session=None):
+        feeds = ({"session_id": session or os.urandom(4).hex(), "cwd": str(folder)} | one for one in inputs)
+        command = (BIN / "squadmem", "hook", event, "--client", "claude")
+        return median_of(process(*command, feed=json.dumps(feed).encode()) for feed in feeds)
+
+    def shell(command, **more):
+        return [{"tool_name": "Bash", "tool_input": {"command": command}, **more}] * 15
+
+    yield (
+        "`lookup` process, beside the hooks",
+        median_of(process(*squadmem, "lookup", one) for one in writer.queries(24)),
+    )
+    log = "".join(f"{writer.sentence()}\n" for _ in range(10_000))
+    yield "A bare Python start", median_of(process(sys.executable, "-c", "pass") for _ in range(15))
+    yield "A hook in an unrelated folder", timed_hook("tool", shell("npm test", cwd=os.environ["HOME"]))
+    yield "Prompt hook", timed_hook("prompt", ({"prompt": writer.sentence()} for _ in range(15)), "one")
+    yield "Prompt hook, with a 1 MB log", timed_hook("prompt", [{"prompt": log}] * 5, "one")
+    yield "Tool hook, nothing to say", timed_hook("tool", shell("npm test"), "one")
+    done = shell("npm test", tool_response={"stdout": log})
+    yield "Tool hook, nothing to say, after 1 MB of output", timed_hook("tool", done, "one")
+    yield "Tool hook that offers a gotcha", timed_hook("tool", shell("helm rollback"))
+    failed = shell("npm test", hook_event_name="PostToolUseFailure", error=f"{log}Error: {writer.sentence()}")
+    yield "Tool hook after a failure with 1 MB of output", timed_hook("tool", failed, "one")
 
 
 def command_line(root, writer):
@@ -284,7 +314,7 @@ def meaning(root, writer):
 
 
 def main():
-    parts = {"cli": command_line, "core": core, "mcp": mcp, "tui": tui, "meaning": meaning}
+    parts = {"cli": command_line, "hooks": hooks, "core": core, "mcp": mcp, "tui": tui, "meaning": meaning}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[1_000, 10_000, 100_000])
     parser.add_argument("--only", default=",".join(parts))

@@ -1,14 +1,23 @@
-"""What a client tells a hook: which session it is, and where that works. It imports little."""
+"""The start of every hook: which session it is, and whether its folder has memory. It imports little."""
 
 import json
 import os
 import re
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from squadmem.linking import whereabouts
 
 EVENTS = ("session-start", "session-end", "prompt", "tool", "stop", "context")
+
+
+class Wiring(NamedTuple):
+    """How the hook was installed."""
+
+    client: str  # Empty for a script, which gets plain text.
+    everywhere: bool  # For the user, and not in a workspace.
+    root: str | None
 
 
 def session_in(given: dict[str, Any]) -> str:
@@ -33,17 +42,42 @@ def workspace_of(folders: list[str], everywhere: bool) -> str | None:
     return next(filter(None, found), None)
 
 
-def as_wired(words: list[str]) -> tuple[str, str, bool] | None:
-    """The event, the client and whether it is the user's, if the command is just as wiring writes it."""
+def as_wired(words: list[str]) -> tuple[str, Wiring] | None:
+    """The event and its options, if the command is just as wiring writes it."""
     match = re.fullmatch(
         rf"hook ({'|'.join(EVENTS)})(?: --client (claude|codex|gemini|cursor))?( --user)?", " ".join(words)
     )
-    return (match[1], match[2] or "", bool(match[3])) if match and not sys.stdin.isatty() else None
+    return (
+        (match[1], Wiring(match[2] or "", bool(match[3]), None)) if match and not sys.stdin.isatty() else None
+    )
 
 
-def is_for_no_workspace(data: bytes, everywhere: bool) -> bool:
-    """False wherever there is any doubt."""
+def _parsed(data: bytes) -> dict[str, Any]:
     try:
-        return not workspace_of(folders_in(json.loads(data.strip() or b"{}")), everywhere)
-    except Exception:  # The hook itself says what is wrong.
-        return False
+        given = json.loads(data or b"{}", strict=False)
+    except (ValueError, RecursionError):
+        given = None if data.strip() else {}
+    if not isinstance(given, dict) or not isinstance(given.get("cwd") or "", str):
+        from squadmem.errors import SquadmemError
+
+        raise SquadmemError("The hook's input must be a JSON object with session_id and cwd.")
+    return given
+
+
+def run_hook(event: str, read_input: Callable[[], bytes], wiring: Wiring) -> int:
+    """Print what there is to say. Whatever goes wrong, the agent's session goes on."""
+    try:
+        given = _parsed(read_input())
+        folders = folders_in(given)
+        if root := wiring.root or workspace_of(folders, wiring.everywhere):
+            from squadmem.agents.hooks import answer
+
+            if text := answer(event, given, folders, wiring._replace(root=root)):
+                print(text.rstrip())
+    except Exception as error:
+        from squadmem.errors import explain
+        from squadmem.text import one_line, printable
+
+        print(printable(f"squadmem: {one_line(explain(error))}"), file=sys.stderr)
+        return 1
+    return 0

@@ -4,59 +4,31 @@ import contextlib
 import json
 import os
 import re
-import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from squadmem import codec
-from squadmem.agents.hook_input import EVENTS, folders_in, session_in, workspace_of
+from squadmem.agents.hook_input import Wiring, session_in
 from squadmem.agents.tool_use import tool_use
 from squadmem.clients import CLIENTS, program
-from squadmem.errors import SquadmemError, explain
+from squadmem.errors import SquadmemError
 from squadmem.model import Who
 from squadmem.store import Store
 from squadmem.store.hooks import HookStore
-from squadmem.text import one_line, printable, quoted
+from squadmem.text import printable, quoted
 
 if TYPE_CHECKING:
     from squadmem.store.trails import OwnTrail
 
 
-class Wiring(NamedTuple):
-    """How the hook was installed."""
-
-    client: str  # Empty for a script, which gets plain text.
-    everywhere: bool  # For the user, and not in a workspace.
-    root: str | None
-
-
 _EVENT_NAMES = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "tool": "PreToolUse"}
 
 
-def run_hook(event: str, read_input: Callable[[], bytes], wiring: Wiring) -> int:
-    """Print what there is to say. Whatever goes wrong, the agent's session goes on."""
-    try:
-        text = _answer(event, read_input(), wiring)
-    except Exception as error:
-        print(printable(f"squadmem: {one_line(explain(error))}"), file=sys.stderr)
-        return 1
-    if text:
-        print(text.rstrip())
-    return 0
-
-
-def _answer(event: str, data: bytes, wiring: Wiring) -> str:
-    if event not in EVENTS:
-        raise SquadmemError(f"The hook's event is one of {', '.join(EVENTS)}.")
-    given = codec.parse(data, "The hook's input") if data.strip() else {}
-    if not isinstance(given, dict) or not isinstance(given.get("cwd") or "", str):
-        raise SquadmemError("The hook's input must be a JSON object with session_id and cwd.")
-    folders = folders_in(given)
-    if not (root := wiring.root or workspace_of(folders, wiring.everywhere)):
-        return ""
+def answer(event: str, given: dict[str, Any], folders: list[str], wiring: Wiring) -> str:
+    """As the client reads it."""
     client = "cursor" if "cursor_version" in given else wiring.client  # It also runs Claude Code's hooks.
-    store = HookStore.find(root, Who("hook", session_in(given), client=CLIENTS[client or "claude"].name))
+    store = HookStore.find(
+        wiring.root, Who("hook", session_in(given), client=CLIENTS[client or "claude"].name)
+    )
     store.hooks.note_run(client or "claude", event)
     text = printable(_Hook(store, given, folders, client or "claude").answer(event, wiring))
     if not text or (event == "session-start" and not client):

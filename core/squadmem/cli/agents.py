@@ -1,6 +1,5 @@
 """agents, hook, mcp and completion."""
 
-import contextlib
 import os
 import sys
 from pathlib import Path
@@ -11,18 +10,17 @@ from squadmem.cli.options import (
     Arguments,
     Parser,
     Run,
-    caller,
     carry_out,
     read_input,
     reports,
     show_dry_run,
+    store_if_any,
     store_of,
     writes,
 )
 from squadmem.clients import CLIENTS
-from squadmem.errors import NoWorkspaceError
+from squadmem.errors import SquadmemError
 from squadmem.linking.whereabouts import NO_SIGNS, SURE_SIGNS
-from squadmem.store import Store
 
 if TYPE_CHECKING:
     from squadmem.store.wiring import Report
@@ -50,12 +48,6 @@ def agents_command(parser: Parser) -> Run:
     return run
 
 
-def _store_if_any(arguments: Arguments) -> Store | None:
-    with contextlib.nullcontext() if arguments.root else contextlib.suppress(NoWorkspaceError):
-        return Store.find(arguments.root, caller(arguments), SURE_SIGNS)
-    return None
-
-
 def _wire_the_workspace(arguments: Arguments) -> None:
     from squadmem.operations.wire_agents import WireAgents
 
@@ -68,7 +60,7 @@ def _wire_the_user(arguments: Arguments) -> None:
     from squadmem.store import wiring
     from squadmem.store.links import known_workspaces
 
-    install, store = arguments.action == "install", _store_if_any(arguments)
+    install, store = arguments.action == "install", store_if_any(arguments)
     applied = wiring.for_the_user(arguments.agents, install, arguments.dry_run)
     if arguments.dry_run:
         show_dry_run(applied.change)
@@ -88,7 +80,7 @@ def _wire_the_user(arguments: Arguments) -> None:
 def _status(arguments: Arguments) -> int:
     from squadmem.store import wiring
 
-    report = wiring.report(Path.cwd(), _store_if_any(arguments))
+    report = wiring.report(Path.cwd(), store_if_any(arguments))
     if arguments.json:
         out_json(report._asdict() | {"wired": [one._asdict() for one in report.wired]})
     else:
@@ -128,8 +120,10 @@ def hook_command(parser: Parser) -> Run:
     parser.add_argument("--user", action="store_true", help=_ONLY_KNOWN)
 
     def run(arguments: Arguments) -> int:
-        from squadmem.agents.hooks import Wiring, run_hook
+        from squadmem.agents.hook_input import EVENTS, Wiring, run_hook
 
+        if arguments.event not in EVENTS:
+            raise SquadmemError(f"The hook's event is one of {', '.join(EVENTS)}.")
         wiring = Wiring(arguments.client, arguments.user, arguments.root)
         return run_hook(arguments.event, lambda: b"" if sys.stdin.isatty() else read_input("-"), wiring)
 

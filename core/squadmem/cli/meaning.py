@@ -1,12 +1,11 @@
 """meaning."""
 
-import contextlib
 from functools import partial
 
 from squadmem.cli.console import out, out_json, say, show_progress
-from squadmem.cli.options import Arguments, Parser, Run, reports, store_of, writes
-from squadmem.errors import NoWorkspaceError
-from squadmem.store import Store, meaning
+from squadmem.cli.options import Arguments, Parser, Run, reports, store_if_any, writes
+from squadmem.linking.whereabouts import ANY_SIGNS
+from squadmem.store import meaning
 
 
 def meaning_command(parser: Parser) -> Run:
@@ -34,21 +33,13 @@ def meaning_command(parser: Parser) -> Run:
     return run
 
 
-def _indexed_store(arguments: Arguments) -> Store | None:
-    with contextlib.nullcontext() if arguments.root else contextlib.suppress(NoWorkspaceError):
-        store = store_of(arguments)
-        store.index()
-        return store
-    return None
-
-
 def _on(arguments: Arguments) -> None:
     source = arguments.source or ""
     say(meaning.what_it_takes(source) or "The model is here already.")
     if arguments.dry_run:
         say("Dry run: nothing was fetched.")
         return
-    store = _indexed_store(arguments)
+    store = store_if_any(arguments, ANY_SIGNS)
     meaning.turn_on(partial(show_progress, "MB"), source)
     if store:
         say("Preparing this workspace. You can search meanwhile, or stop it and it goes on later.")
@@ -64,7 +55,7 @@ def _off(arguments: Arguments) -> None:
 
 
 def _status(arguments: Arguments) -> int:
-    store = _indexed_store(arguments)
+    store = store_if_any(arguments, ANY_SIGNS)
     status = store.meaning.status() if store else meaning.status()
     if arguments.json:
         out_json(status._asdict())

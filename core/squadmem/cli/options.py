@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from squadmem import clients
 from squadmem.cli.console import out_diff, progress_bar, say
-from squadmem.errors import SquadmemError
+from squadmem.errors import NoWorkspaceError, SquadmemError
+from squadmem.linking.whereabouts import SURE_SIGNS, Signs
 from squadmem.model import MAX_FILE, Who, agent_session
 from squadmem.store import Store
 
@@ -29,6 +30,13 @@ def caller(arguments: Arguments) -> Who:
 
 def store_of(arguments: Arguments, who: Who | None = None) -> Store:
     return Store.find(arguments.root, who or caller(arguments), progress=progress_bar)
+
+
+def store_if_any(arguments: Arguments, signs: Signs = SURE_SIGNS) -> Store | None:
+    """For a command of the user's, which also works outside a workspace."""
+    with contextlib.nullcontext() if arguments.root else contextlib.suppress(NoWorkspaceError):
+        return Store.find(arguments.root, caller(arguments), signs, progress_bar)
+    return None
 
 
 def positive(text: str) -> int:

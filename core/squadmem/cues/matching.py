@@ -26,7 +26,7 @@ def _has_flag(wanted: str, given: set[str]) -> bool:
 
 def _is(word: str, wanted: str) -> bool:
     """A script may be given with its folder, and a task with its project."""
-    word, wanted = word.rstrip("/"), wanted.removeprefix("./").rstrip("/")
+    word, wanted = word.lower().rstrip("/"), wanted.lower().removeprefix("./").rstrip("/")
     return word == wanted or word.endswith(("/" + wanted, ":" + wanted))
 
 

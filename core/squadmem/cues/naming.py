@@ -10,23 +10,29 @@ from squadmem.cues.shell import Command
 
 _LONGEST, _OPENING, _MOST = 20_000, 200, 30
 _WITH_SUBCOMMANDS = frozenset(
-    """adb alembic apt apt-get aws az brew bun cargo dbt docker docker-compose dotnet flutter
-    gcloud gh git gradle gradlew helm kubectl mvn npm pip pnpm poetry prisma rails supabase
-    systemctl terraform uv vercel yarn""".split()
+    """adb airflow alembic ansible apt apt-get argocd aws az brew bun cargo celery composer conda
+    dbt deno docker docker-compose dotnet expo fastlane firebase flutter flyctl gcloud gh git
+    gradle gradlew helm heroku journalctl k6 kubectl kustomize minikube mix mvn nginx npm
+    patronictl pip pm2 pnpm podman poetry prisma pulumi rails rake supabase systemctl terraform
+    tofu uv vagrant vault vercel wrangler yarn""".split()
 )
 PROGRAMS = _WITH_SUBCOMMANDS | frozenset(
     """chmod chown cp crontab curl ffmpeg find gcc go grep java ln ls make mkdir mv mysql netstat
     openssl pg_dump pg_restore ps psql pytest python redis-cli rm rsync scp sed ssh sudo tar wget
     xargs""".split()
 )
+_WITH_GROUPS = ("airflow", "aws", "az", "gcloud", "gh")  # Of subcommands.
 _EVERYDAY = _WITH_SUBCOMMANDS | OF_ONE_PROJECT | {*"cp curl mkdir mv mysql psql rm ssh".split()}
 _SQL = r"(?:ALTER|CLUSTER|CREATE|DELETE|DROP|GRANT|REFRESH|REINDEX|TRUNCATE|VACUUM)\b[A-Z ]*\b"
 # Alone, these are a tool's name rather than something to run.
 _ONLY_A_NAME = ("docker compose", "npm run", "pnpm run", "yarn run", "python manage.py")
-_PLACEHOLDER = r"[<>{}$*…\[]|\.\.\.|^[A-Z_]+$"
-_ENDINGS = (
-    "c|cc|conf|cpp|cs|css|csv|dart|env|exs?|go|gradle|graphql|h|html|ini|java|jsx?|json|kts?|lock|md|[mc]js|php|prisma"
-    "|pro|properties|proto|ps1|py|rb|rs|scss|sh|sql|svelte|swift|tf|tfvars|toml|tsx?|txt|vue|xml|ya?ml"
+_PLACEHOLDER = (
+    r"[<>{}$*…\[]|\.\.\.|^(?:[A-Z]+_[A-Z_]+|[A-Z]|BRANCH|DIR|FILE|HOST|ID|NAME|PATH|TAG|URL|VERSION)$"
+)
+_ENDINGS = "|".join(
+    """[mc]js astro bat c cc cfg conf cpp cs css csv dart env erb exs? go gradle graphql h hcl
+    html ini ipynb j2 java json jsx? kts? lock lua md mts php plist prisma pro properties proto
+    ps1 py rb rs scss sh sql svelte swift tf tfvars toml tpl tsx? txt vue xml ya?ml""".split()
 )
 _FILE_END = re.compile(rf"\.(?:{_ENDINGS})(?![\w/-]|\.\w)")
 _NO_ENDING = (
@@ -76,7 +82,9 @@ def _as_prose(title: str, body: str) -> Iterator[str]:
                 ):
                     yield f"{program} {flagged[0]}"
                 elif program in _WITH_SUBCOMMANDS:
-                    yield f"{program} {re.split(r'(?<!compose)(?<!run)[^a-z:-]', rest)[0]}"
+                    first, second, *_ = *re.findall(r"[a-z][\w:-]*|\S", rest), "", ""
+                    is_a_group = program in _WITH_GROUPS or f"{program} {first}" in _ONLY_A_NAME
+                    yield f"{program} {first} {second}" if is_a_group else f"{program} {first}"
 
 
 def _essence(command: Command, title: str, opening: str) -> Command | None:

@@ -85,7 +85,9 @@ def _program(word: str) -> str:
 def _unwrapped(words: list[str]) -> Iterator[Command]:
     while words:
         program = _program(words[0])
-        if program in _WRAPPERS or re.match(r"\w+=|-|\d+[smh]?$", words[0]):
+        if words[0] == "-u":  # sudo's, with its user.
+            words = words[2:]
+        elif program in _WRAPPERS or re.match(r"\w+=|-|\d+[smh]?$", words[0]):
             words = words[1:]
         elif words[1:2] == [_RUNNERS.get(program)]:
             words = words[2:]
@@ -112,8 +114,19 @@ def commands(line: str) -> list[Command]:
     return found
 
 
-def statements(command: Command) -> list[Command]:
-    """The SQL that a database's client is given, as if each statement were a command."""
+def _after_the_first_operand(words: list[str]) -> list[str]:
+    return list(itertools.dropwhile(lambda word: word.startswith("-") or "=" in word, words))[1:]
+
+
+def within(command: Command) -> list[Command]:
+    """What it runs in a container or on a host, or the SQL that it sends, as commands."""
+    words = list(command.words)
+    if command.program in ("docker", "kubectl", "podman") and (runs := {"exec", "run"}.intersection(words)):
+        rest = words[words.index("--") :] if "--" in words else words[min(map(words.index, runs)) :]
+        inner = rest[1:] if rest[0] == "--" else _after_the_first_operand(rest[1:])
+        return [found for one in _unwrapped(inner) for found in (one, *within(one))]
+    if command.program == "ssh":
+        return commands(" ".join(_after_the_first_operand(words)))
     given = command.words if command.program in ("duckdb", "mysql", "psql", "sqlite3") else ()
     split = (part.lower().split() for word in given if " " in word for part in word.split(";"))
     return [Command(words[0], tuple(words[1:])) for words in split if words]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from squadmem.cues import matching
-from squadmem.cues.shell import Command
+from squadmem.cues.shell import Command, within
 from squadmem.model import Memory
 
 RECALLED_KINDS = ("gotcha", "incident", "decision", "note")  # The most pressing first.
@@ -39,7 +39,12 @@ def _under(head: str, table: bytes) -> Iterator[Cue]:
             yield Cue(*fields)
 
 
-def of_command(running: Command, own_squad: str, table: bytes) -> Iterator[Cue]:
+def of_command(command: Command, own_squad: str, table: bytes) -> Iterator[Cue]:
+    for running in (command, *within(command)):
+        yield from _of_program(running, own_squad, table)
+
+
+def _of_program(running: Command, own_squad: str, table: bytes) -> Iterator[Cue]:
     for cue in _under(_COMMAND + running.program, table):
         program, *words = cue.named.split()
         named = Command(program, tuple(words))

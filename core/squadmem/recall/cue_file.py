@@ -37,8 +37,7 @@ def in_other_code(workspace: Workspace, squad: str) -> set[str]:
 def met(use: ToolUse, squad: str, cues: bytes, had: set[str]) -> Iterator[tuple[Cue, str]]:
     """The cues of entries that the session lacks, each with the file that it met, if any."""
     commands = shell.commands(use.command)
-    running = [*commands, *(statement for one in commands for statement in shell.statements(one))]
-    found = [(cue, "") for one in running for cue in table.of_command(one, squad, cues)]
+    found = [(cue, "") for one in commands for cue in table.of_command(one, squad, cues)]
     for path in files_of(use, commands):
         if file_key(path) not in had:
             inner = path.removeprefix(use.folder.replace("\\", "/") + "/")

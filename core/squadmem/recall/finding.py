@@ -54,7 +54,8 @@ def _pieces(prompt: str) -> list[str]:
     ends = prompt if len(prompt) <= 2 * _ENDS else f"{prompt[:_ENDS]}\n{prompt[-_ENDS:]}"
     sentences = [one[:_PIECE] for one in re.split(r"(?<=[.?!])\s+|\n", ends) if len(one.split()) > 2]
     whole = [prompt] if len(prompt) <= _WHOLE else []
-    return list(dict.fromkeys([*whole, *sentences[:3], *sentences[-2:]]))
+    first = 1 if len(prompt) > 2 * _ENDS else 3  # Then most of it was pasted.
+    return list(dict.fromkeys([*whole, *sentences[:first], *sentences[-1:]]))
 
 
 def for_a_prompt(index: Index, prompt: str) -> list[Found]:

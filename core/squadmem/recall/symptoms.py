@@ -28,13 +28,13 @@ def _line_at(text: str, at: int) -> str:
 
 
 def lines_of(output: str) -> list[str]:
-    """The first and last lines that speak of an error, the line after the first, and the very last."""
+    """The first and last that speak of an error, the one after the first, and those at either end."""
     lowered = output.encode("ascii", "replace").lower()  # Its positions are the text's.
     places = {
         at for sign in _SIGNS for at in (lowered.find(sign.encode()), lowered.rfind(sign.encode())) if at >= 0
     }
     if places:
-        places.add(output.find("\n", min(places)) + 1)
+        places |= {len(output) - len(output.lstrip()), output.find("\n", min(places)) + 1}
     lines = list(dict.fromkeys(_line_at(output, at) for at in sorted(places)))
     last = [line for line in output[-4 * _LONGEST :].split("\n") if line.strip()][-_LAST_LINES:]
     chosen = (*lines[: _MOST_LINES // 2], *lines[-_MOST_LINES // 2 :], *(line[:_LONGEST] for line in last))

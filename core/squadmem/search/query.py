@@ -39,7 +39,7 @@ class Query(NamedTuple):
     period_words: frozenset[str] = frozenset()
     doubts: tuple[str, ...] = ()
     unfinished: bool = False  # The last chunk may be the start of a word.
-    as_written: bool = False  # No word is taken for a typo.
+    as_written: bool = False  # No word is taken for a typo, or for one on the same root.
 
 
 def kind_named(name: str) -> str | None:

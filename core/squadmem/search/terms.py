@@ -203,7 +203,7 @@ def _word_terms(
             forms = _guessed_forms(guesses, vocabulary, english_only)
             if found := _is_surely_a_typo(word.text, guesses[0]):
                 meant = guesses[0]
-        if is_question:
+        if is_question and not query.as_written:
             forms = _related_forms(corrections.get(word.text, word.text), vocabulary) | forms
         terms[word.text] = _term(forms, meant, word.text not in query.period_words, found)
     return terms, corrections

@@ -183,10 +183,13 @@ class Store:
         """The best memories for a `query`. Those of the Squad `near` win near-ties."""
         from squadmem.search.lookup import lookup
 
-        answer = partial(lookup, self.index(), asked, limit, self.today, near, archive)
+        index = self.index()
+        answer = partial(lookup, index, asked, limit, self.today, near, archive)
         results = answer()
         if by_meaning and not results.settled:
-            results = self.meaning.added_to(results, " ".join(asked.chunks), answer)
+            from squadmem.store.meaning import Meaning
+
+            results = Meaning(index).added_to(results, " ".join(asked.chunks), answer)
         if count:
             self.count_access(hit.memory for hit in results.hits)
         return results
@@ -238,7 +241,7 @@ class Store:
     def meaning(self) -> "Meaning":
         from squadmem.store.meaning import Meaning
 
-        return Meaning(self._index)
+        return Meaning(self.index())
 
     @property
     def browse(self) -> "Browse":

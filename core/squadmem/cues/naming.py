@@ -13,13 +13,12 @@ _WITH_SUBCOMMANDS = frozenset(
     """adb airflow alembic ansible apt apt-get argocd aws az brew bun cargo celery composer conda
     dbt deno docker docker-compose dotnet expo fastlane firebase flutter flyctl gcloud gh git
     gradle gradlew helm heroku journalctl k6 kubectl kustomize minikube mix mvn nginx npm
-    patronictl pip pm2 pnpm podman poetry prisma pulumi rails rake supabase systemctl terraform
-    tofu uv vagrant vault vercel wrangler yarn""".split()
+    patronictl pip pm2 pnpm podman poetry prisma pulumi rails rake redis-cli supabase systemctl
+    terraform tofu uv vagrant vault vercel wrangler yarn""".split()
 )
 PROGRAMS = _WITH_SUBCOMMANDS | frozenset(
     """chmod chown cp crontab curl ffmpeg find gcc go grep java ln ls make mkdir mv mysql netstat
-    openssl pg_dump pg_restore ps psql pytest python redis-cli rm rsync scp sed ssh sudo tar wget
-    xargs""".split()
+    openssl pg_dump pg_restore ps psql pytest python rm rsync scp sed ssh sudo tar wget xargs""".split()
 )
 _WITH_GROUPS = ("airflow", "aws", "az", "gcloud", "gh")  # Of subcommands.
 _EVERYDAY = _WITH_SUBCOMMANDS | OF_ONE_PROJECT | {*"cp curl mkdir mv mysql psql rm ssh".split()}
@@ -85,6 +84,8 @@ def _as_prose(title: str, body: str) -> Iterator[str]:
                     first, second, *_ = *re.findall(r"[a-z][\w:-]*|\S", rest), "", ""
                     is_a_group = program in _WITH_GROUPS or f"{program} {first}" in _ONLY_A_NAME
                     yield f"{program} {first} {second}" if is_a_group else f"{program} {first}"
+                elif "_" in program:  # No word of prose.
+                    yield program
 
 
 def _essence(command: Command, title: str, opening: str) -> Command | None:
@@ -99,7 +100,7 @@ def _essence(command: Command, title: str, opening: str) -> Command | None:
         return None
     if named.only_looks:
         return named if flags and named.program in title else None
-    if words or named.program.endswith(".sh"):
+    if words or named.program.endswith((".sh", ".py", ".rb", ".mjs")):
         return named
     is_the_subject = named.program in (title if named.program in _EVERYDAY else title + opening)
     return named if is_the_subject and named.program not in _WITH_SUBCOMMANDS else None

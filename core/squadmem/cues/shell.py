@@ -119,12 +119,14 @@ def _after_the_first_operand(words: list[str]) -> list[str]:
 
 
 def within(command: Command) -> list[Command]:
-    """What it runs in a container or on a host, or the SQL that it sends, as commands."""
+    """What it runs: in a container, on a host, as a script or as SQL."""
     words = list(command.words)
     if command.program in ("docker", "kubectl", "podman") and (runs := {"exec", "run"}.intersection(words)):
         rest = words[words.index("--") :] if "--" in words else words[min(map(words.index, runs)) :]
         inner = rest[1:] if rest[0] == "--" else _after_the_first_operand(rest[1:])
         return [found for one in _unwrapped(inner) for found in (one, *within(one))]
+    if command.program in ("bash", "node", "python", "ruby", "sh", "tsx"):
+        return list(_unwrapped(words))
     if command.program == "ssh":
         return commands(" ".join(_after_the_first_operand(words)))
     given = command.words if command.program in ("duckdb", "mysql", "psql", "sqlite3") else ()

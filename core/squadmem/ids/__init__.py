@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError, unknown
-from squadmem.ids import entries, files, names, places
+from squadmem.ids import entries, files, names
 from squadmem.ids.entries import split_id
 from squadmem.ids.ledgers import Claim, Ledgers
 from squadmem.model import LEDGER_KINDS, Memory, Reference
 from squadmem.text import clip, slug
+from squadmem.workspace import places
 from squadmem.workspace.layout import kind_of
 from squadmem.workspace.reader import Reader, whole_file
 from squadmem.workspace.scan import memory_paths

@@ -12,13 +12,13 @@ _FEWEST_WORDS, _FILLER = 3, 0.75  # In a quotation, and what a word that tells n
 # What all errors say.
 _ERROR_TALK = frozenset(
     """argument arguments assert assertion assertionerror assignable attribute attributeerror call
-    callable cannot caused code command connection defined denied directory enoent eacces err erro
-    error errors exception exit exited expected failed failure false fatal file find found got
-    importerror info invalid keyerror last line missing module modulenotfounderror name named
-    nameerror none nonetype null number object passed permission positional properties property
-    read reading received recent referenceerror refused required resolve returned status string
-    syntax syntaxerror token traceback true type typeerror unable undefined unexpected unknown
-    value valueerror warn warning""".split()
+    callable cannot caused code command connection defined denied directory eacces enoent err erro
+    error errors exception exist exists exit exited expected failed failure false fatal file find
+    found got importerror info invalid keyerror last line missing module modulenotfounderror name
+    named nameerror none nonetype null number object passed permission positional properties
+    property read reading received recent referenceerror refused required resolve returned status
+    string syntax syntaxerror token traceback true type typeerror unable undefined unexpected
+    unknown value valueerror warn warning""".split()
 )
 
 

@@ -202,7 +202,7 @@ class Store:
 
     def squad_at(self, folder: Path) -> str | None:
         """The name of the Squad that a folder on disk belongs to."""
-        from squadmem.ids.places import squad_at
+        from squadmem.workspace.places import squad_at
 
         squad = squad_at(self._workspace, folder, lambda name, known: self.ids().former_squad(name, known))
         return squad.name if squad else None

@@ -17,7 +17,8 @@ def left(space, tmp_path):
 async def test_the_close_form_starts_from_a_draft_and_saving_settles_it(left):
     async with running(left, "shop/web", size=(80, 24)) as app:
         await app.press("c")
-        assert "from a session that did not close" in app.text
+        assert "Close shop/web" in app.text
+        assert "unreviewed draft" in app.text
         await app.press("escape")
         assert "draft is kept" not in app.notices
         await app.press("c", "tab")

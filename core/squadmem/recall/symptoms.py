@@ -9,6 +9,7 @@ from squadmem.text import printable
 _SIGNS = ("error", "exception", "fatal", "failed", "failure", "denied", "refused", "panic", "erro:", "err!")
 _MOST_LINES, _LAST_LINES, _LONGEST = 6, 2, 300
 _FEWEST_WORDS, _FILLER = 3, 0.75  # In a quotation, and what a word that tells nothing adds to it.
+_LONGEST_VALUE = 4  # Words.
 # What all errors say.
 _ERROR_TALK = frozenset(
     """argument arguments assert assertion assertionerror assignable attribute attributeerror call
@@ -57,10 +58,23 @@ def best_quotation(line: str, tokens: str, worth_of: Callable[[str], float]) -> 
         code.lower() for code in re.findall(r"\b(?:E[A-Z]{5,}|[A-Z]+\d{3,}|(?:[A-Z][a-z]+){3,})\b", line)
     }
     for start in range(len(said)):
-        end = start
-        while end < len(said) and f" {' '.join(said[start : end + 1])} " in text:
-            end += 1
-        run = said[start:end]
+        run = _run_from(said, start, text)
+        if len(run) > 1:
+            run += _after_a_value(said, start + len(run), run, text)
         if (len(run) >= _FEWEST_WORDS or not codes.isdisjoint(run)) and any(map(worth_of, run)):
             best = max(best, (sum(max(worth_of(word), _FILLER) for word in run), " ".join(run)))
     return best
+
+
+def _run_from(said: list[str], start: int, text: str) -> list[str]:
+    end = start
+    while end < len(said) and f" {' '.join(said[start : end + 1])} " in text:
+        end += 1
+    return said[start:end]
+
+
+def _after_a_value(said: list[str], end: int, run: list[str], text: str) -> list[str]:
+    """A message goes on after a name or a number that differs from one time to the next."""
+    following = text.partition(f" {' '.join(run)} ")[2].split(None, 2 * _LONGEST_VALUE)[: 2 * _LONGEST_VALUE]
+    rests = (_run_from(said, end + gap, f" {' '.join(following)} ") for gap in range(1, _LONGEST_VALUE + 1))
+    return next((rest for rest in rests if len(rest) > 1), [])

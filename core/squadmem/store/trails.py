@@ -106,17 +106,10 @@ class Trails:
         if not drafts:
             commits = "\n".join(f"- {masked(commit)}" for commit in self._commits(squad))
             return (
-                Start(f"Commits since the last close:\n\n{commits}", "the repository's commits")
-                if commits
-                else Start()
+                Start(f"Commits since the last close:\n\n{commits}", "from commits") if commits else Start()
             )
         journal = "\n\n".join(f"{one.heading}\n\n" + "\n".join(one.lines()) for one in reversed(drafts))
-        source = (
-            "a session that did not close"
-            if len(drafts) == 1
-            else f"{len(drafts)} sessions that did not close"
-        )
-        return Start(journal, source, {one.trail: str(one.until) for one in drafts})
+        return Start(journal, "unreviewed draft", {one.trail: str(one.until) for one in drafts})
 
     def _commits(self, name: str) -> list[str]:
         from squadmem.markdown import state

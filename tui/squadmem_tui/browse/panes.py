@@ -7,7 +7,6 @@ from textual.containers import Container, Vertical
 
 from squadmem.model import Memory
 from squadmem.store import Store
-from squadmem.text import plural
 from squadmem_tui.browse.contents import Contents, Listed, dated
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
@@ -128,7 +127,8 @@ class Panes(Vertical):
             f"{_OCCASIONS.get(one.occasion, '')} `{one.matched.replace('`', '')}` ({one.times})"
             for one in offers[:_MOST_REASONS]
         ]
-        times = plural(sum(one.times for one in offers), "time")
+        total = sum(one.times for one in offers)
+        times = "once" if total == 1 else f"{total:,} times"
         ending = ", …" if offers[_MOST_REASONS:] else "."
         return f"\n\n> Offered to agents {times}: {', '.join(reasons)}{ending}"
 

@@ -114,7 +114,7 @@ class CloseScreen(FormScreen):
 
     def header_remark(self) -> list[Span]:
         if source := self.base.get("source"):
-            return [(f"from {source}", "warning"), (" · ^l dismisses", "muted")]
+            return [(source, "warning"), (" · ^l dismisses", "muted")]
         return super().header_remark()
 
     def is_ready_untouched(self) -> bool:

@@ -86,22 +86,29 @@ class Keeper:
         )
         if not ((ran := self.trail.last("ran")) and ran.at > began):
             self.note("ran")
+        if commands:
+            self._tried(use, commands)
+        if any(one.program == "git" and "commit" in one.subcommands for one in commands):
+            self._committed(use.folder, began)
+
+    def _tried(self, use: ToolUse, commands: list[shell.Command]) -> None:
         key = checksum(printable(" ".join(map(str, commands))))
         tries = [
             step for step in self.trail.steps if step.kind in ("failed", "passed") and step.detail == key
         ]
         was_failing = bool(tries) and tries[-1].kind == "failed"
-        if commands and use.failed and not was_failing:
+        if use.failed and not was_failing:
             shown = one_line(masked(use.command[: 8 * _COMMAND]))
             self.note("failed", shown if len(shown) <= _COMMAND else shown[:_COMMAND] + "…", key)
         elif was_failing and use.failed is False:
             self.note("passed", tries[-1].text, key)
-        if any(one.program == "git" and "commit" in one.subcommands for one in commands):
-            from squadmem.trails import repository
 
-            for commit in reversed(repository.commits_since(use.folder, began)):
-                if not any(step.text == masked(commit) for step in self.trail.steps):
-                    self.note("commit", masked(commit))
+    def _committed(self, folder: str, since: float) -> None:
+        from squadmem.trails import repository
+
+        for commit in map(masked, reversed(repository.commits_since(folder, since))):
+            if not any(step.text == commit for step in self.trail.steps):
+                self.note("commit", commit)
 
 
 def _is_memory(path: str) -> bool:

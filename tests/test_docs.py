@@ -47,9 +47,14 @@ def test_every_key_is_in_the_manual():
         for key in binding.key.split(",")
     }
     assert len(keys) > 40
-    assert [
-        key for key in keys if f"`{ {'slash': '/', 'question_mark': '?'}.get(key, key) }`" not in page("keys")
-    ] == []
+    signs = {
+        "slash": "/",
+        "question_mark": "?",
+        "asterisk": "*",
+        "less_than_sign": "<",
+        "greater_than_sign": ">",
+    }
+    assert [key for key in keys if f"`{signs.get(key, key)}`" not in page("keys")] == []
 
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)

@@ -111,7 +111,9 @@ def of(ids: Ids, members: list[Squad]) -> L1:
     reader = ids.reader
     decisions = reader.entries(members, "decision")
     standing = ids.in_force(decisions)
-    return L1([_member(reader, squad) for squad in members], standing[:LATEST], reader.settings.language)
+    everyone = (_member(reader, squad) for squad in members)
+    active = [member for member in everyone if member.squad.is_time or not member.state.retirement]
+    return L1(active, standing[:LATEST], reader.settings.language)
 
 
 def _shared(ids: Ids, members: list[Squad]) -> L1:

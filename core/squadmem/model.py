@@ -5,10 +5,12 @@ They are named tuples because importing dataclasses costs a tenth of a whole `lo
 
 import datetime as dt
 import os
+import re
+import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
-from squadmem.text import checksum, clip, printable
+from squadmem.text import checksum, clip, one_line, printable
 
 LEDGER_KINDS = ("decision", "journal", "gotcha")
 KINDS = ("state", *LEDGER_KINDS, "foundation", "note", "stamper", "incident", "session", "plan")
@@ -45,11 +47,6 @@ class Reference(NamedTuple):
     fingerprint: str = ""  # Of the entry's text, by which it is known under another heading.
 
 
-def key_of(path: str, title: str) -> str:
-    """Tells whether a session has an entry. Unlike an id, it is known before the entry is written."""
-    return checksum(printable(f"{path} {title}"))
-
-
 class Memory(NamedTuple):
     """One thing that can be listed, found and shown: a ledger entry or a whole file."""
 
@@ -62,9 +59,11 @@ class Memory(NamedTuple):
     title: str
     body: str
     supersedes: tuple[Reference, ...] = ()
-    retired: str = ""  # Superseded, deprecated or rejected, where its own text says so.
+    retired: str = ""  # Retired, superseded, deprecated or rejected, where its own text says so.
     by: str = ""  # A person, or an agent's client.
     pinned: bool = False  # Of an entry.
+    retirement: str = ""  # When, by whom and why, where that was done on purpose.
+    was: tuple[str, ...] = ()  # Checksums of the slugs that an entry had.
 
     @property
     def is_entry(self) -> bool:
@@ -75,8 +74,15 @@ class Memory(NamedTuple):
         return Reference(self.id, checksum(self.body) if self.is_entry and self.body else "")
 
     @property
+    def checksum(self) -> int:
+        """Names its text, wherever it is filed."""
+        text = f"{self.title}\n{self.body}".encode(errors="replace")
+        return zlib.crc32(text) << 31 ^ zlib.adler32(text)
+
+    @property
     def key(self) -> str:
-        return key_of(self.path, self.title)
+        """Tells whether a session has it. Unlike an id, it is known before an entry is written."""
+        return checksum(printable(f"{self.path} {self.title}"))
 
     def headline(self) -> str:
         """Its date and title, as lists of decisions give them."""
@@ -93,13 +99,15 @@ class Memory(NamedTuple):
             "date": self.date.isoformat() if self.date else None,
             "title": self.title,
             "retired": bool(self.retired),
+            "retirement": self.retirement or None,
             "by": self.by or None,
         }
 
     def markdown(self, level: int = 2) -> str:
         """The memory under a heading of its own."""
+        end = f"\n\n**Retired:** {self.retirement}" if self.retirement else ""
         if self.kind not in LEDGER_KINDS and self.body.startswith("# "):
-            return self.body
+            return self.body + end
         # An entry without a title borrows the start of its body, which need not be said twice.
         first = self.body.partition("\n")[0].strip()
         clipped = self.title.endswith("…") and self.title[:-1] in first[: len(self.title) + 4]
@@ -107,7 +115,32 @@ class Memory(NamedTuple):
             first.lstrip("-*+ ") == self.title or first == self.title or clipped
         )
         heading = " — ".join(str(part) for part in (self.date, not borrowed and self.title) if part)
-        return f"{'#' * level} {heading}\n\n{self.body}".rstrip()
+        return f"{'#' * level} {heading}\n\n{self.body}".rstrip() + end
+
+
+class Retirement(NamedTuple):
+    """Stored on one line, as in: 2026-05-26, by Codex. Superseded by `id`. It no longer holds."""
+
+    day: str
+    by: str
+    why: str = ""
+    successor: str = ""
+
+    def __str__(self) -> str:
+        successor = f"Superseded by `{self.successor}`." if self.successor else ""
+        return one_line(f"{self.day}, by {self.by}. {successor} {self.why}")
+
+    @classmethod
+    def read(cls, line: str) -> "Retirement":
+        found = re.fullmatch(
+            r"(\S{0,10})(?:, by (.{1,100}?)\.(?: |$))?(?:Superseded by `([^`]+)`\. ?)?(.*)", line, re.DOTALL
+        )
+        assert found
+        return cls(found[1], found[2] or "", found[4].strip(), found[3] or "")
+
+
+def retired_word(retirement: str) -> str:
+    return retirement and ("superseded" if "Superseded by `" in retirement else "retired")
 
 
 class Shown(NamedTuple):
@@ -207,6 +240,7 @@ class State(NamedTuple):
     next: str = ""
     problems: tuple[str, ...] = ()
     last_session: dt.date | None = None
+    retirement: str = ""  # Of the whole Squad.
 
 
 class Problem(NamedTuple):

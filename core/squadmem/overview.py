@@ -23,7 +23,12 @@ class Glance(NamedTuple):
     def quiet(self) -> bool:
         """It has open work, and no close for two weeks."""
         working = self.state.in_progress or self.state.problems or self.state.next
-        return bool(working) and self.idle_days is not None and self.idle_days >= QUIET_DAYS
+        return (
+            bool(working)
+            and not self.state.retirement
+            and self.idle_days is not None
+            and self.idle_days >= QUIET_DAYS
+        )
 
     def fields(self) -> dict[str, object]:
         place = {"name": self.squad.name, "path": f"times/{self.squad.name}", "is_time": self.squad.is_time}

@@ -37,8 +37,7 @@ class Planning(Planner):
             return self.who.client or "an agent"
         from squadmem.workspace import git
 
-        folder = self.workspace.root
-        return (folder.is_dir() and git.ask(folder, "config", "user.name")) or "a person"
+        return git.user_name(self.workspace.root)
 
 
 class Operation(Protocol):

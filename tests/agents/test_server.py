@@ -48,7 +48,7 @@ async def test_each_tool_has_a_whole_schema_and_refuses_what_it_would_drop(demo)
         tools = {tool.name: tool for tool in (await agent.client.list_tools()).tools}
         reading = {name for name, tool in tools.items() if tool.annotations.read_only_hint}
         assert reading == {"list_squads", "lookup", "show", "resume_plan"}
-        assert len(tools) == 8
+        assert len(tools) == 9
         assert all(len(tool.description) > 40 for tool in tools.values())
         close = tools["close_session"].input_schema["properties"]["close"]["properties"]
         assert list(close["decisions"]["items"]["properties"]) == ["title", "why", "supersedes"]
@@ -134,4 +134,8 @@ async def test_the_hints_say_which_tools_write_and_which_replace(demo):
             await agent.call(name, **arguments)
     assert demo.files() == before
     assert not any(hint.read_only_hint for hint in hints.values())
-    assert [name for name in hints if hints[name].destructive_hint] == ["close_session", "checkpoint_plan"]
+    assert [name for name in hints if hints[name].destructive_hint] == [
+        "close_session",
+        "retire",
+        "checkpoint_plan",
+    ]

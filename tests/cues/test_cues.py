@@ -56,6 +56,8 @@ def test_a_command_is_met_however_it_is_named_and_typed(body, line, met):
         ("Mind that helm rollback hangs.", "ssh -t box 'cd x && helm rollback shop'", True),
         ("`scripts/replay.py` sends mail again", "python3 scripts/replay.py --all", True),
         ("pg_dump takes locks", "time pg_dump shop | gzip > x.gz", True),
+        ("`terraform apply -auto-approve`", "terraform apply --auto-approve", True),
+        ("`npx prisma migrate reset`", "pnpm prisma migrate reset", True),
         ("`git push`", "git stash push", False),
         ("Check with `git status`.", "git status", False),
         ("We use `docker compose` and `pytest`.", "docker compose up; pytest", False),

@@ -12,15 +12,20 @@ from squadmem.operations.aggregate import Aggregate
 from squadmem.operations.checkpoint import Checkpoint, Standpoint
 from squadmem.operations.close import Close, Closing, Decision, Gotcha, StamperNote
 from squadmem.operations.decay import Decay
+from squadmem.operations.edit import Edit
 from squadmem.operations.import_memory import ImportMemory
 from squadmem.operations.import_plan import ImportPlan
+from squadmem.operations.keep import Keep
 from squadmem.operations.link import Link
 from squadmem.operations.make_demo import MakeDemo
 from squadmem.operations.make_workspace import MakeWorkspace
+from squadmem.operations.move import Move
 from squadmem.operations.new_plan import NewPlan
 from squadmem.operations.new_squad import NewSquad
 from squadmem.operations.pin import Pin
+from squadmem.operations.promote import Promote
 from squadmem.operations.restore import Restore
+from squadmem.operations.retire import Retire
 from squadmem.operations.undo import Undo
 from squadmem.operations.unlink import Unlink
 from squadmem.operations.wire_agents import WireAgents
@@ -35,15 +40,20 @@ EXAMPLES = [
     Checkpoint("", Standpoint(blockers=("a", "b"), complete=True, decisions=("d",))),
     Close("frontend", CLOSING, base={"in_progress": "a"}),
     Decay(Preset("custom", 1, 2, 3), save_preset=True),
+    Edit("limite-de-upload", "Upload limit", "It is 25 MB."),
     ImportMemory(str(SAMPLES / "wild/knowledge/decisions"), "frontend"),
     ImportPlan(zipped({"p/PROGRESS.md": "x"})),
+    Keep(("alike-0123abcd",)),
     Link("code", "frontend"),
     MakeDemo(),
     MakeWorkspace(),
+    Move("frontend", "site"),
     NewPlan("p", ("one", "two"), "frontend", shared=True),
     NewSquad("a/b", "why"),
     Pin("limite-de-upload"),
+    Promote(("limite-de-upload",), "Upload straight to storage."),
     Restore("limite-de-upload"),
+    Retire("limite-de-upload", "The plan changed."),
     Undo(1),
     Unlink("linked"),
     WireAgents(("claude", "codex")),
@@ -94,6 +104,9 @@ def test_json_that_is_no_operation_is_refused(stored):
         ImportPlan(zipped({"p/PROGRESS.md": TOKEN})),
         NewPlan("p", (TOKEN,)),
         NewSquad("a/b", TOKEN),
+        Edit("limite-de-upload", text=TOKEN),
+        Retire("limite-de-upload", TOKEN),
+        Promote(("limite-de-upload",), TOKEN),
     ],
     ids=lambda operation: type(operation).__name__,
 )

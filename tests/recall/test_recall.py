@@ -88,6 +88,20 @@ def test_at_most_three_fit_the_limit_in_whole_sentences_with_their_corrections(d
     assert said.count("Then `helm rollback` lost secret") == said.count("This is wrong.") == 3
 
 
+@pytest.mark.parametrize("correction", [" **Correction:** it is safe.", "\n\nCorrection: it is safe."])
+def test_a_correction_after_one_long_paragraph_is_given(demo, session, correction):
+    demo.ok(
+        "add",
+        "gotcha",
+        "Wipe",
+        f"`helm wipe` drops it. {'It goes on. ' * 200}{correction}",
+        "--squad",
+        "workers",
+    )
+    said = session.about_to_run("helm wipe")
+    assert ("drops it." in said, "it is safe." in said) == (True, True)
+
+
 def test_a_file_is_offered_for_once_and_only_where_it_is_the_same_file(demo, session):
     assert "vanished" in session.about_to_run("sed -n 1,50p src/db/seed.py")
     assert session.reads("src/db/seed.py") == ""

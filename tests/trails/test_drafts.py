@@ -156,3 +156,36 @@ def test_with_no_agent_a_close_starts_from_the_commits_since_the_last_one(space,
 )
 def test_a_quotation_is_whole_sentences_or_nothing(text, quoted):
     assert whole_sentences(text, 35) == quoted
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "the password for staging is {}",
+        "A senha do banco é {}.",
+        "use this token {}",
+        "login as admin with {}",
+    ],
+)
+@pytest.mark.parametrize("secret", ["Zt83kd" + "Lq02mXv9", "Summer" + "2024!"])
+def test_a_credential_in_plain_talk_is_masked(space, session, said, secret):
+    session.prompt(said.format(secret))
+    (file,) = (space.root / ".squadmem/local/trails").iterdir()
+    assert secret[:8] not in file.read_text()
+
+
+@pytest.mark.parametrize("ending", ["prompt", "end", "kill"])
+def test_what_a_command_changed_counts_though_its_turn_never_stopped(
+    space, code, session, ending, monkeypatch
+):
+    session.prompt("Generate the client.")
+    time.sleep(0.02)
+    code.write("made.py", "x")
+    session.ran("python generate.py")
+    if ending == "kill":
+        time.sleep(0.02)
+        code.write("mine.py", "x")
+        monkeypatch.setattr("squadmem.trails.drafts._IDLE_SECONDS", 0)
+    else:
+        session.end() if ending == "end" else session.prompt("Stop that.")
+    assert "- **Changed:** `made.py`\n" in space.ok("open", "web")

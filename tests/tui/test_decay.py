@@ -25,7 +25,7 @@ async def test_decay_looks_ahead_pins_applies_and_restores(demo):
         assert demo.read("squadmem.toml").startswith("# mine\n")
         await app.press("t")
         archived = screen.rows.current.memory
-        await app.press("r")
+        await app.press("X")
         assert not (demo.root / archived.id).exists()
         assert archived.title in demo.found(archived.title)
         await app.press("t")

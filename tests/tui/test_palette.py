@@ -20,7 +20,7 @@ async def test_the_palette_offers_commands_counts_only_what_is_opened_and_links_
         await app.press("escape")
         assert app.app.browser.subject().title == "Offer an account after payment"
         await app.burst("/", ["health\n"])
-        assert "Alerts" in app.text
+        assert "Most used" in app.text
 
 
 async def test_it_leads_with_no_strong_match(demo):

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 from squadmem.model import Memory
 from squadmem.store import Clock, system_clock
@@ -64,6 +65,11 @@ class SquadmemApp(Shell):
 
         self.push_screen(ReadingScreen(heading, source, whole))
 
+    def open_form(self, form: Literal["edit", "move", "retire"], name: str) -> None:
+        from squadmem_tui.forms.corrections import EditScreen, MoveSquadScreen, RetireScreen
+
+        self.push_screen({"edit": EditScreen, "move": MoveSquadScreen, "retire": RetireScreen}[form](name))
+
     def _switch_to(self, screen: type[BaseScreen]) -> None:
         if not isinstance(self.screen, screen):
             self.home()
@@ -88,6 +94,11 @@ class SquadmemApp(Shell):
         from squadmem_tui.activity.screen import ActivityScreen
 
         self._switch_to(ActivityScreen)
+
+    def action_review(self) -> None:
+        from squadmem_tui.review.screen import ReviewScreen
+
+        self._switch_to(ReviewScreen)
 
     def action_palette(self) -> None:
         from squadmem_tui.palette.screen import PaletteScreen

@@ -54,7 +54,7 @@ class _Hook(NamedTuple):
             return self._prompt()
         if event == "stop":
             message = self.given.get("last_assistant_message") or self.given.get("prompt_response") or ""
-            self._trail().keeper.said(str(message), self.folders[0])
+            self._trail().keeper.said(str(message))
         elif event == "session-end":
             self.store.sessions.end()
         elif self._has_lost_its_brief(event):
@@ -117,6 +117,7 @@ class _Hook(NamedTuple):
         brief = sessions.open(name, budget, True, client.measure, loaded)
         with contextlib.suppress(SquadmemError):  # The first prompt says what is wrong.
             self.store.recall.get_ready()
+        sessions.look_for_outdated(self.folders[-1])
         return brief.text + end
 
 

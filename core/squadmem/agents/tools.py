@@ -15,6 +15,7 @@ from squadmem.model import LEDGER_KINDS
 from squadmem.operations.add import Add
 from squadmem.operations.checkpoint import Checkpoint, Standpoint
 from squadmem.operations.close import Close, Closing
+from squadmem.operations.retire import Retire
 from squadmem.store import Store
 from squadmem.text import clip
 
@@ -150,6 +151,7 @@ TOOLS = {
     "show": Tool(Show, Show.run, Effect.READS),
     "add": Tool(Add, _add, Effect.ADDS),
     "close_session": Tool(CloseSession, CloseSession.run, Effect.REPLACES),
+    "retire": Tool(Retire, lambda what, store: store.apply(what).summary(), Effect.REPLACES),
     "resume_plan": Tool(ResumePlan, ResumePlan.run, Effect.READS),
     "checkpoint_plan": Tool(CheckpointPlan, CheckpointPlan.run, Effect.REPLACES),
 }

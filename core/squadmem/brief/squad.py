@@ -5,7 +5,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from squadmem import open_sessions, recent, usage
 from squadmem.brief.budget import Contents, Gap
@@ -18,8 +18,10 @@ from squadmem.markdown.departed import own_part
 from squadmem.markdown.ledger import STRAY
 from squadmem.markdown.note import Gist
 from squadmem.model import Memory, State
+from squadmem.outdated_marks import OutdatedMarks
 from squadmem.plans.suite import owner_of, suites
 from squadmem.text import clip, one_line, quoted
+from squadmem.workspace.layout import RULE, STAMPER, STAMPERS_RULE
 from squadmem.workspace.settings import Preset
 from squadmem.workspace.tree import Squad
 
@@ -42,15 +44,16 @@ class Briefs:
         """`counts` are the accesses by each entry's present id, where the caller has them all."""
         self.ids, self.reader, self.today = ids, ids.reader, today
         self.preset = preset or self.reader.settings.preset
-        self._counts = counts
+        self._counts, self._outdated = counts, OutdatedMarks(self.reader.workspace)
         self._left_open = open_sessions.left_open(ids)
         active = [suite for suite in suites(self.reader.workspace) if suite.active]
         self._plans = [(suite, owner) for suite in active if (owner := owner_of(suite, ids))]
 
     def of(self, squad: Squad, l1: L1, loaded: Iterable[str] = ()) -> Contents:
         """`loaded` are the texts of the manuals that the agent's client has given it already."""
-        lineage = [member.squad for member in l1.members if member.squad.holds(squad.name)]
-        decisions = self.reader.entries([squad], "decision")
+        lineage = [one for one in self.reader.squads(squad.time) if one.holds(squad.name)]
+        everything = self.reader.entries([squad], "decision")
+        decisions = [one for one in everything if not one.retirement]
         log = f"squadmem log {quoted(squad.name)} --kind "
         latest, rest = decisions[:LATEST_DECISIONS], decisions[LATEST_DECISIONS:]
         pinned = self.ids.in_force(one for one in rest if one.pinned)
@@ -59,7 +62,8 @@ class Briefs:
             *self._warnings(squad),
             *self._foundation(lineage, loaded),
             l1_part(l1.time, l1.sections(), Worth.L1),
-            *self._state(squad, decisions),
+            *self._rules(lineage),
+            *self._state(squad, everything),
             *plan_parts(suite for suite, owner in self._plans if squad.holds(owner.name)),
             *self._decisions("Pinned decisions", pinned, log + "decision"),
             *self._decisions("Latest decisions", latest, log + "decision"),
@@ -71,6 +75,8 @@ class Briefs:
         return Contents(title, command, [part for part in parts if part.text], aged)
 
     def _warnings(self, squad: Squad) -> Iterator[Part]:
+        if retirement := self.reader.state(squad).retirement:
+            yield Part("Retired", f"This Squad was retired on {retirement}", Worth.ESSENTIAL, "squadmem tree")
         if day := self._left_open.get(squad.name):
             text = (
                 f"A session opened this Squad on {day} and ended without closing it, so STATE may be behind."
@@ -83,11 +89,30 @@ class Briefs:
         seen = set(map(one_line, loaded))  # Also, CLAUDE.md is often a link to AGENTS.md.
         for owner in lineage:
             worth = Worth.OWN_MANUAL if owner is lineage[-1] else Worth.INHERITED_MANUAL
-            manuals_first = sorted(owner.paths("foundation"), key=lambda path: path.count("/"))
-            for memory in self.reader.memories(manuals_first):
-                if (text := one_line(self.reader.text(memory.path))) not in seen:
+            paths = (path for path in owner.paths("foundation") if RULE not in path)
+            for memory in self.reader.memories(sorted(paths, key=lambda path: path.count("/"))):
+                if (text := one_line(self.reader.text(memory.path))) not in seen and not memory.retirement:
                     seen.add(text)
                     yield document(memory.path, memory.body, memory.path, worth)
+
+    def _rules(self, lineage: list[Squad]) -> Iterator[Part]:
+        """Those promoted in these Squads, and those of Stamper's that came from them."""
+        paths = [path for owner in lineage for path in owner.paths("foundation") if RULE in path]
+        paths += [path for path, squads in self._stampers_rules if squads.intersection(lineage)]
+        for rule in self.reader.memories(paths):
+            if not rule.retirement:
+                yield document(
+                    "Rules", rule.body.partition("\n\nLearnt from:")[0], rule.path, Worth.PINNED_POINT
+                )
+
+    @cached_property
+    def _stampers_rules(self) -> list[tuple[str, set[Squad | None]]]:
+        found = []
+        for name in self.reader.workspace.names(STAMPER):
+            if name.startswith(STAMPERS_RULE) and (note := self.reader.file(f"{STAMPER}/{name}").note):
+                names = filter(None, note.header.get("squads", "").split(", "))
+                found.append((f"{STAMPER}/{name}", set(map(self.ids.former_squad, names))))
+        return found
 
     def _state(self, squad: Squad, decisions: list[Memory]) -> Iterator[Part]:
         path, title = squad.path("state"), _state_title(squad.name)
@@ -109,7 +134,9 @@ class Briefs:
         if newer := self.ids.successor(entry):
             elsewhere = "" if newer.squad == entry.squad else f", in {newer.squad}"
             warning = f"Superseded by: {newer.headline()}{elsewhere}"
-        if warning:
+        is_in_force = not warning
+        warning = warning or self._outdated.of(entry)
+        if not is_in_force:
             worth = point = Worth.SUPERSEDED
         elif entry.pinned:
             worth, title, point = Worth.PINNED, Worth.DECISION_TITLE, Worth.PINNED_POINT
@@ -170,7 +197,9 @@ class Briefs:
             own = owner is lineage[-1]
             command = f"squadmem log {quoted(owner.name)} --kind gotcha"
             worth = Worth.OWN_GOTCHA if own else Worth.INHERITED_GOTCHA
-            for newer, gotcha in enumerate(self.reader.entries([owner], "gotcha")):
+            for newer, gotcha in enumerate(
+                one for one in self.reader.entries([owner], "gotcha") if not one.retirement
+            ):
                 title = Worth.GOTCHA_TITLE if own else Worth.GOTCHA_TITLE - 1
                 if own and newer < _NEWEST_GOTCHAS:
                     title = Worth.NEWEST_GOTCHA_TITLE

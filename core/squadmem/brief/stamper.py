@@ -52,6 +52,6 @@ def _notes(reader: Reader) -> Iterator[Part]:
     notes = stamper_notes(reader)
     notes["session"] = notes.get("session", [])[:LATEST_SESSIONS]
     for kind, (section, worth) in _SECTIONS.items():
-        for newer, memory in enumerate(notes.get(kind, [])):
+        for newer, memory in enumerate(one for one in notes.get(kind, []) if not one.retirement):
             text = blocks.demote(memory.markdown(1), 3)
             yield Part(section, text, worth - newer / 100, "squadmem lookup kind:stamper --limit 100")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from squadmem.changes import secrets
 from squadmem.errors import SquadmemError, UnreadableError
 from squadmem.markdown.document import decode
-from squadmem.model import MAX_FILE
+from squadmem.model import MAX_FILE, Memory
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
 
@@ -36,7 +36,8 @@ class ChangeSet(NamedTuple):
     undoes: int | None = None  # The number of the change that it takes back.
     routine: bool = False  # It only recomputes generated text, so the history does not list it.
     remembered: Mapping[str, object] = {}  # Local JSON files to save once it is applied, by name.
-    recorded: tuple[str, ...] = ()  # The keys of the entries that it adds.
+    recorded: tuple[Memory, ...] = ()  # What it adds. An entry's id is not known yet.
+    reviewed: tuple[Memory, ...] = ()  # What it corrects or refiles, as that then reads.
 
     def refuse_secrets(self) -> None:
         """A credential that the files hold already blocks no later write."""
@@ -58,7 +59,8 @@ class Planner:
         self.routine = False
         self.undoes: int | None = None
         self.remembered: dict[str, object] = {}
-        self.recorded: list[str] = []
+        self.recorded: list[Memory] = []
+        self.reviewed: list[Memory] = []
         self.reserved: Collection[str] = ()  # Paths that no new file may take, though nothing is there.
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes | None] = {}
@@ -116,7 +118,7 @@ class Planner:
 
     def done(self, title: str) -> ChangeSet:
         notices = tuple(dict.fromkeys(self.notices))
-        edits, recorded = self.edits(), tuple(self.recorded)
-        return ChangeSet(
-            title, edits, notices, self.typed, self.undoes, self.routine, self.remembered, recorded
+        change = ChangeSet(
+            title, self.edits(), notices, self.typed, self.undoes, self.routine, self.remembered
         )
+        return change._replace(recorded=tuple(self.recorded), reviewed=tuple(self.reviewed))

@@ -34,13 +34,14 @@ _NAMED = rf"(?i)(?:({_SURE_NAME})|{_LIKELY_NAME}){_IS}{_VALUE}"
 _PLACED = (
     r"(?i)(?:(?:bearer|authorization:\W*(?:basic|token)|--(?:token|secret|api-key)"
     r"|(?<![=,])password|senha)[ \t]+"
-    r"|(?:password|senha|secret|api key) (?:for|of|to|d[aoe]|para) [^\n:=]{1,40}[:=][ \t]*"
+    r"|(?:password|senha|secret|api key) (?:for|of|to|d[aoe]|para) [^\n:=]{1,40}?(?:[:=]| is | é )[ \t]*"
     r"|<(?:password|secret|token|api_?key)>(?=[^<\s]+<)|[?&]key="
     r"|(?:mysql\w*|sshpass|login|redis-cli)\b[^\n]{0,80}? -[pa] ?)" + _VALUE
 )
 # A password as people make one up: a capitalised word or two, a number, perhaps a symbol.
 _CHOSEN = (
-    rf"(?i:passw(?:or)?d|senha){_IS}[\"'`]?((?:[A-Z][a-z]{{2,}}){{1,3}}[@#!_.-]?\d{{2,}}[!@#$%&*]*)(?![\w-])"
+    rf"(?i:passw(?:or)?d|senha)(?:{_IS}| +)[\"'`]?"
+    r"((?:[A-Z][a-z]{2,}){1,3}[@#!_.-]?\d{2,}[!@#$%&*]*)(?![\w-])"
 )
 _IN_URL = (
     r"""(?:://|curl [^\n]{0,200}?(?:-u|--user) ['"]?)"""
@@ -134,6 +135,22 @@ def masked(text: str) -> str:
     for secret in {found.secret for found in find(text)}:
         text = text.replace(secret, MASK)
     return text
+
+
+def masked_warily(text: str) -> str:
+    """For talk, where one mask too many costs little: after any such name, whatever may be a credential."""
+
+    def mask(word: re.Match[str]) -> str:
+        is_mixed = re.search(r"\d", word[0]) and re.search("[A-Z]", word[0]) and re.search("[a-z]", word[0])
+        return MASK if is_mixed or (len(word[0]) >= 16 and _is_random(word[0])) else word[0]
+
+    text = masked(text)
+    name = re.search(rf"(?i){_SURE_NAME}|{_LIKELY_NAME}|\b(?:keys?|chave|login)\b", text)
+    if not name:
+        return text
+    return text[: name.end()] + re.sub(
+        r"(?<![\w/.-])[\w!@#$%&*+=-]{8,}+(?![/(]|\.\w)", mask, text[name.end() :]
+    )
 
 
 def refuse(texts: Mapping[str, str], known: Mapping[str, str] | None = None) -> None:

@@ -1,9 +1,9 @@
-"""decay, restore and pin."""
+"""decay."""
 
 import time
 
 from squadmem.cli.console import out, out_diff, out_json, say
-from squadmem.cli.options import Arguments, Parser, Run, carry_out, refuse_beside, reports, store_of, writes
+from squadmem.cli.options import Arguments, Parser, Run, refuse_beside, reports, store_of
 from squadmem.model import STAGES
 from squadmem.store import Store
 from squadmem.store.decay import DUE_DAYS, Preset, Standing, held_back, outcome
@@ -89,20 +89,3 @@ def _print_moves(notes: list[Standing], preset: Preset) -> None:
     thresholds = ": summary after {}, one-liner after {}, archive after {} days".format(*preset.days)
     out((f"Preset {preset.name}", "bold"), thresholds)
     out(", ".join(f"{name} {count:,}" for name, count in result.counts.items()))
-
-
-def restore_command(parser: Parser) -> Run:
-    from squadmem.operations.restore import Restore
-
-    parser.add_argument("id", metavar="ID", help="a note's path, active or archived, or a unique end of it")
-    writes(parser)
-    return lambda arguments: carry_out(Restore(arguments.id), arguments)
-
-
-def pin_command(parser: Parser) -> Run:
-    from squadmem.operations.pin import Pin
-
-    parser.add_argument("id", metavar="ID", help="a note's path or a unique end of it, or an entry's id")
-    parser.add_argument("--remove", action="store_true", help="let it age again")
-    writes(parser)
-    return lambda arguments: carry_out(Pin(arguments.id, pinned=not arguments.remove), arguments)

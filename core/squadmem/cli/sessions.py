@@ -94,7 +94,9 @@ def add_command(parser: Parser) -> Run:
     )
     parser.add_argument("--why", "--detail", "--body", dest="body", metavar="TEXT", help="the same as TEXT")
     squad_argument(parser, "--squad")
-    parser.add_argument("--supersedes", default="", metavar="ID", help="the decision that this one reverses")
+    parser.add_argument(
+        "--supersedes", default="", metavar="ID", help="the memory whose place this one takes"
+    )
     parser.add_argument("--category", default="", help="a note's folder under knowledge/ (default: facts)")
     parser.add_argument("--tag", action="append", default=[], help="a note's tag; may be repeated")
     parser.add_argument(

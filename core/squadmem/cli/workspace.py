@@ -36,11 +36,13 @@ def init_command(parser: Parser) -> Run:
             parser.error("give the folder once, as DIR or with --root")
         store = Store.at(folders.pop() if folders else ".", caller(arguments))
         if arguments.dry_run:
-            carry_out(MakeDemo() if arguments.demo else MakeWorkspace(), arguments, store)
+            carry_out(MakeDemo(untidy=True) if arguments.demo else MakeWorkspace(), arguments, store)
             return
         if arguments.demo:
-            store.apply(MakeDemo())
+            store.apply(MakeDemo(untidy=True))
         say(f"The workspace is ready in {store.root}.", *store.make_workspace())
+        if arguments.demo:
+            store.give_the_demo_a_past()
         if store.browse.tree().squads:
             say("Open it with `squadmem-tui`.")
         else:

@@ -31,13 +31,14 @@ class Command(NamedTuple):
 
     @property
     def flags(self) -> set[str]:
-        """`-rf` is two, and `--depth=1` is also `--depth`."""
+        """`-rf` is two, and `-depth=1` is `--depth=1` and `--depth`."""
         found = set()
         for word in self.words:
             if re.fullmatch(r"-[A-Za-z]{2,4}", word):
                 found |= {f"-{letter}" for letter in word[1:]}
             elif word.startswith("-") and word.strip("-"):
-                found |= {word, word.partition("=")[0]}
+                long = word if len(word.partition("=")[0]) == 2 else "--" + word.lstrip("-")
+                found |= {long, long.partition("=")[0]}
         return found
 
     @property
@@ -125,7 +126,7 @@ def within(command: Command) -> list[Command]:
         rest = words[words.index("--") :] if "--" in words else words[min(map(words.index, runs)) :]
         inner = rest[1:] if rest[0] == "--" else _after_the_first_operand(rest[1:])
         return [found for one in _unwrapped(inner) for found in (one, *within(one))]
-    if command.program in ("bash", "node", "python", "ruby", "sh", "tsx"):
+    if command.program in ("bash", "bun", "node", "pnpm", "python", "ruby", "sh", "tsx", "yarn"):
         return list(_unwrapped(words))
     if command.program == "ssh":
         return commands(" ".join(_after_the_first_operand(words)))

@@ -12,5 +12,5 @@ def dated(text: str, today: dt.date) -> str:
     return re.sub(r"\{\{(\d+)\}\}", lambda match: str(today - dt.timedelta(int(match[1]))), text)
 
 
-def files(today: dt.date) -> dict[str, str]:
-    return tomllib.loads(dated(Path(__file__).with_name("company.toml").read_text("utf-8"), today))
+def files(today: dt.date, name: str = "company") -> dict[str, str]:
+    return tomllib.loads(dated(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"), today))

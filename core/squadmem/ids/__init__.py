@@ -4,6 +4,7 @@ An id is a path, so any editor can change it. Nothing is rewritten when that hap
 reference is followed each time, from the files alone, so that every clone comes to the same answer.
 """
 
+import contextlib
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from squadmem.errors import SquadmemError, unknown
 from squadmem.ids import entries, files, names
 from squadmem.ids.entries import split_id
 from squadmem.ids.ledgers import Claim, Ledgers
-from squadmem.model import LEDGER_KINDS, Memory, Reference
+from squadmem.model import LEDGER_KINDS, Memory, Reference, Retirement
 from squadmem.text import clip, slug
 from squadmem.workspace import places
 from squadmem.workspace.layout import kind_of
@@ -158,7 +159,19 @@ class Ids:
 
     def successor(self, memory: Memory) -> Memory | None:
         newer = self.supersessions().successors.get(memory.id) if memory.is_entry else None
-        return self._entry_at(newer) if newer else None
+        return self._entry_at(newer) if newer else self.named_successor(memory.retirement)
+
+    def successors_of(self, memories: Iterable[Memory]) -> dict[str, str]:
+        """By id: the workspace's supersessions, with those that these memories' retirements name."""
+        named = {one.id: self.named_successor(one.retirement) for one in memories if one.retirement}
+        return {old: new.id for old, new in named.items() if new} | self.supersessions().successors
+
+    def named_successor(self, retirement: str) -> Memory | None:
+        """The one that a retirement names, which may be of any kind."""
+        with contextlib.suppress(SquadmemError):
+            if retirement and (name := Retirement.read(retirement).successor):
+                return self.memory(name)
+        return None
 
     def _entry_at(self, memory_id: str) -> Memory | None:
         held = self.reader.read(split_id(memory_id)[0]).memories

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from squadmem.ids.ledgers import Ledgers, Outlined
 from squadmem.model import Memory, Reference
+from squadmem.text import checksum
 
 _DAY = r"(?:^|-)(\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4})(?=-|$)"
 _NEAR_DAYS = 14
@@ -60,6 +61,9 @@ class _Sought:
         self.fingerprint = reference.fingerprint
         self.source = source
 
+    def was_called(self, entry: Outlined) -> bool:
+        return checksum(self.slug) in entry.was
+
     def same_heading(self, entry: Outlined) -> bool:
         return entry.slug == self.slug
 
@@ -96,7 +100,9 @@ def _searches(sought: _Sought, ledgers: Ledgers, moved: Moved) -> Iterator[tuple
     yield home, sought.same_text
     if in_place:
         yield home, sought.same_heading
+    yield home, sought.was_called
     yield ledgers.holding(sought.fingerprint), sought.same_text
+    yield ledgers.holding(checksum(sought.slug)), sought.was_called
     if not in_place:
         if not by_text:
             yield ledgers.holding(sought.slug), sought.same_heading

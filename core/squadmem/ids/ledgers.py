@@ -25,7 +25,7 @@ from squadmem.workspace.tree import listings
 from squadmem.workspace.walk import File, Walk
 
 # Raise this when the reading of ledgers changes.
-FORMAT = 4
+FORMAT = 5
 _SURVEYS = "references/surveys.json"
 _DAMAGED = (TypeError, ValueError, KeyError, AttributeError)
 
@@ -50,6 +50,7 @@ class Outlined(NamedTuple):
     path: str
     slug: str
     fingerprint: str
+    was: str = ""  # Checksums of its former slugs.
 
     @property
     def id(self) -> str:
@@ -120,14 +121,14 @@ class Ledgers:
     def named(self, path: str, slug: str) -> list[Outlined]:
         """The entry with this very slug, if any, without going through the ledger's others."""
         _, found, after = f"\n{self._outline_text(path)}".partition(f"\n{slug} ")
-        return [Outlined(path, slug, after.partition("\n")[0])] if found else []
+        return [Outlined(path, slug, *after.partition("\n")[0].split(" ", 1))] if found else []
 
     def _outline_text(self, path: str) -> str:
         name = time_of(path)
         return self._outlines_of(name, [path])[path] if name and path in self else ""
 
     def holding(self, part: str) -> list[Outlined]:
-        """Every entry in the workspace that has this in its slug or its fingerprint."""
+        """Every entry in the workspace that has this in its slug, its fingerprint or its former slugs."""
         if not part:
             return []
         return [
@@ -136,7 +137,7 @@ class Ledgers:
             for path, outline in self._outlines_of(name, _split(survey.ledgers)).items()
             if part in outline
             for entry in _parse_outline(path, outline)
-            if part in entry.slug or part == entry.fingerprint
+            if part in entry.slug or part == entry.fingerprint or part in entry.was
         ]
 
     def _outlines_of(self, name: str, needed: list[str]) -> dict[str, str]:
@@ -242,12 +243,12 @@ class Ledgers:
 
 
 def _outline(entries: list[Memory]) -> str:
-    return "\n".join(f"{entry.id[len(entry.path) + 1 :]} {entry.reference.fingerprint}" for entry in entries)
+    rows = ((entry.id[len(entry.path) + 1 :], entry.reference.fingerprint, *entry.was) for entry in entries)
+    return "\n".join(map(" ".join, rows))
 
 
 def _parse_outline(path: str, outline: str) -> list[Outlined]:
-    lines = (line.partition(" ") for line in outline.splitlines())
-    return [Outlined(path, slug, fingerprint) for slug, _, fingerprint in lines]
+    return [Outlined(path, *line.split(" ", 2)) for line in outline.splitlines() if " " in line]
 
 
 def _is_ledger_of(name: str, path: str) -> bool:

@@ -14,6 +14,7 @@ from squadmem.workspace.tree import Squad
 
 # The name in a file's title, as in "# Squad shop/web" or "# STATE — web (updated today)".
 _TITLED = r"(?mi)^# +(?:\w+ [—–-] +)?(?:(?:Squad|Time) +)?(.+?) *(?:\(.*|[—–] .*)?$"
+FORMERLY = "<!-- squadmem:formerly {} -->"  # Under the title of a Squad that `move` renamed.
 _MOST_FINGERPRINTS = 3
 
 
@@ -109,8 +110,9 @@ def _holder(
 
 def _titles(reader: Reader, squad: Squad) -> set[str]:
     manuals = [path for path in squad.paths("foundation") if path.count("/") == squad.name.count("/") + 2]
-    found = (re.search(_TITLED, reader.glimpse(path)[:2000]) for path in (*squad.paths("state"), *manuals))
-    return {match[1] for match in found if match}
+    starts = [reader.glimpse(path)[:2000] for path in (*squad.paths("state"), *manuals)]
+    found = (re.search(_TITLED, start) for start in starts)
+    return {*(match[1] for match in found if match), *re.findall(FORMERLY.format("(.+?)"), "".join(starts))}
 
 
 def _was_called(squad: Squad, titles: set[str], name: str) -> bool:

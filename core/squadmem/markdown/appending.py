@@ -9,8 +9,8 @@ from typing import NamedTuple
 from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks, marks
 from squadmem.markdown.ledger import Ledger, parse
+from squadmem.markdown.marks import NONE, Marks
 from squadmem.markdown.structure import LINE
-from squadmem.model import Reference
 from squadmem.text import one_line
 
 
@@ -18,9 +18,8 @@ class New(NamedTuple):
     date: dt.date | None
     title: str
     body: str
-    superseded: Reference | None = None
+    marks: Marks = NONE
     is_a_document: bool = False  # Its headings of the fourth level and below stay headings.
-    by: str = ""
 
 
 def add(ledger: Ledger, path: str, *entries: New) -> str:
@@ -91,16 +90,13 @@ def _inserted(text: str, at: int, depth: int, entries: Sequence[New]) -> str:
 
 
 def _block(entry: New, depth: int) -> str:
-    date, title, body, superseded, is_a_document, by = entry
+    date, title, body, marked, is_a_document = entry
     if depth == LINE and not title and body == one_line(body):
         title, body = body, ""
     stored = blocks.escape(body)
     if is_a_document and depth <= 3:
         stored = re.sub(r"(?m)^\\(?=#{4,6} )", "", stored)
-    if superseded and superseded.fingerprint:
-        stored += "\n" + marks.supersedes_line(superseded.id, superseded.fingerprint)
-    if by:
-        stored += f"\n{marks.by_line(by)}" if stored else marks.by_line(by)
+    stored = marks.written(stored, marked).lstrip("\n")
     label = " — ".join(str(part) for part in (date, title) if part)
     if depth < LINE:
         return f"{blocks.heading(depth, label)}\n\n{stored}".rstrip()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from squadmem.markdown import blocks, items, ledger, marks, state
 from squadmem.markdown.lines import merge_lines
 from squadmem.markdown.structure import LINE
+from squadmem.text import checksum
 
 _PREAMBLE = ""  # The key of what comes before the first section of a STATE.
 
@@ -21,10 +22,12 @@ class _Block(NamedTuple):
     date: dt.date | None = None
     depth: int = LINE
     is_entry: bool = True
+    name: str = ""  # The checksum of its slug.
+    was: tuple[str, ...] = ()
 
 
 class _Key(NamedTuple):
-    """An entry is known by its text, so that one edited on both sides stays in both wordings."""
+    """An entry is known by its text, so that one whose edits collide stays in both wordings."""
 
     content: str
     occurrence: int
@@ -63,14 +66,15 @@ def _union(base: str, ours: str, theirs: str) -> str:
 def _entries(parsed: ledger.Ledger) -> _Entries:
     """With the headings that group them, which are merged like entries."""
     found = {}
-    seen, dates = Counter[str](), {entry.start: entry.date for entry in parsed.entries}
+    seen, entries = Counter[str](), {entry.start: entry for entry in parsed.entries}
     for block, end in parsed.spans():
         text = parsed.text[block.start : end]
         content = blocks.content(marks.without(text, "by"))  # Two people may record the very same.
         seen[content] += 1
-        found[_Key(content, seen[content])] = _Block(
-            text, dates.get(block.start), block.depth, bool(block.label)
-        )
+        own = _Block(text, None, block.depth, is_entry=False)
+        if entry := entries.get(block.start):
+            own = _Block(text, entry.date, block.depth, True, checksum(entry.slug), entry.marks.was)
+        found[_Key(content, seen[content])] = own
     return found
 
 
@@ -105,19 +109,51 @@ def _kept_and_added(
     new = {key: block for key, block in other.items() if key not in old and key not in mine}
     reworded = {key.first_line: key for key in new}
     undone = _removed_by_both(old, mine, other, reworded) if undoing else []
-    kept = {}
+    joined, kept = _changed_on_both_sides(old, mine, other, new), {}
     for (key, block), following in itertools.zip_longest(mine.items(), list(mine)[1:]):
-        if key not in old:
+        if key in joined:
+            kept[key] = block._replace(text=joined[key] + block.text[len(blocks.content(block.text)) :])
+        elif key not in old:
             kept[key] = _without_undone(block, undone)
         elif key in other:
             kept[key] = block
-        elif twin := reworded.pop(key.first_line, None):
+        elif (twin := reworded.pop(key.first_line, None)) and twin in new:
             kept[twin] = new.pop(twin)
         elif (
             not block.is_entry and following and following not in old and mine[following].depth > block.depth
         ):
             kept[key] = block  # They removed a group that we have added to.
     return kept, new
+
+
+def _changed_on_both_sides(old: _Entries, mine: _Entries, other: _Entries, new: _Entries) -> dict[_Key, str]:
+    """Our entries with their changes too, where the two do not collide. Those of theirs leave `new`."""
+    joined = {}
+    for key in (key for key, block in old.items() if block.is_entry and key not in mine and key not in other):
+        ours = _later_form(old[key], {one: block for one, block in mine.items() if one not in old})
+        theirs = _later_form(old[key], new)
+        if ours and theirs and (text := _merge_entry(old[key], mine[ours], new[theirs])):
+            joined[ours] = text
+            del new[theirs]
+    return joined
+
+
+def _later_form(base: _Block, changed: _Entries) -> _Key | None:
+    """The one entry with its heading, or that says it had it."""
+    heading = base.text.partition("\n")[0]
+    found = [key for key, block in changed.items() if key.first_line == heading or base.name in block.was]
+    return found[0] if len(found) == 1 else None
+
+
+def _merge_entry(*sides: _Block) -> str | None:
+    """From the base, ours and theirs. Its heading, its text and its marks are merged apart."""
+    read = [marks.read(blocks.content(side.text)) for side in sides]
+    parts = zip(*(text.rstrip().partition("\n") for text, _ in read), strict=True)
+    heading, _, body = (merge_lines(*(part + "\n" for part in three)) for three in parts)
+    if heading is None or body is None or heading.count("\n") > 1:
+        return None
+    indent = "  " if sides[1].depth == LINE else ""
+    return marks.written((heading + body).rstrip(), marks.merged(*(marked for _, marked in read)), indent)
 
 
 def _insert_in_place(kept: _Entries, added: _Entries, theirs: _Entries, newest_first: bool) -> list[_Block]:

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Mapping, Sequence
 
-from squadmem.markdown import blocks, header, items
+from squadmem.markdown import blocks, header, items, marks
 from squadmem.markdown.dates import Dates
 from squadmem.markdown.state_sections import HEADINGS, LIST_FIELDS, Section, first_paragraph, sections
 from squadmem.model import State
@@ -79,6 +79,7 @@ def parse(text: str, order: str | None = None) -> State:
         values.get("next", "").strip(),
         items.still_open(values.get("problems", "")),
         _last_session(text, text[: _first_heading(text, found)], order),
+        marks.read(text[: _first_heading(text, found)])[1].retirement,
     )
 
 

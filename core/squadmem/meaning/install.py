@@ -7,7 +7,6 @@ import logging
 import os
 import re
 import shutil
-import tempfile
 from typing import Any
 
 from squadmem.errors import SquadmemError
@@ -65,16 +64,15 @@ def _verify(source: str) -> None:
 
 
 def install(source: str, target: str) -> None:
-    """All or nothing."""
+    """All or nothing. The caller holds a lock."""
     _verify(source)
-    os.makedirs(os.path.dirname(target), exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=os.path.dirname(target)) as scratch:
-        os.mkdir(staged := os.path.join(scratch, "model"))
-        _converted(source, _install_pieces(source, staged)).save(staged)
-        with open(os.path.join(staged, model.SEAL), "w", encoding="ascii") as file:
-            file.write(model.seal_of(staged))
-        shutil.rmtree(target, ignore_errors=True)
-        os.rename(staged, target)
+    shutil.rmtree(staged := target + ".new", ignore_errors=True)  # What a killed try left.
+    os.makedirs(staged)
+    _converted(source, _install_pieces(source, staged)).save(staged)
+    with open(os.path.join(staged, model.SEAL), "w", encoding="ascii") as file:
+        file.write(model.seal_of(staged))
+    shutil.rmtree(target, ignore_errors=True)
+    os.rename(staged, target)
 
 
 def _install_pieces(source: str, target: str) -> list[str]:

@@ -6,13 +6,14 @@ from squadmem.errors import UsageError
 from squadmem.planning import Planning
 from squadmem.recording.entries import add_entry
 from squadmem.recording.notes import NewNote, add_note, add_stamper_note
+from squadmem.recording.standing import retirable, retire
 from squadmem.text import clip, typed
 
 Kind = Literal["decision", "gotcha", "journal", "note", "stamper"]
 _NOUNS = {"journal": "journal entry", "stamper": "Stamper note"}
 _APPLIES_TO = {
     "squad": ("decision", "gotcha", "journal"),
-    "supersedes": ("decision",),
+    "supersedes": ("decision", "gotcha", "note"),
     "category": ("note", "stamper"),
     "tags": ("note",),
     "summary": ("note", "stamper"),
@@ -26,7 +27,7 @@ class Add(NamedTuple):
     title: str = ""
     text: Annotated[str, "A decision's reason, a gotcha's symptom and fix, or the body"] = ""
     squad: Annotated[str, "For a decision, a gotcha or a journal entry; notes belong to no Squad"] = ""
-    supersedes: Annotated[str, "The id of the decision that this one reverses"] = ""
+    supersedes: Annotated[str, "The id of the decision, gotcha or note whose place this one takes"] = ""
     category: Annotated[
         str, "A note's folder, or a Stamper note's type: session, feedback, user or project"
     ] = ""
@@ -41,6 +42,8 @@ class Add(NamedTuple):
         note = NewNote(self.title, self.text, self.summary)
         if self.kind == "note":
             add_note(planning, self.category.strip() or "facts", note, self.tags)
+            for new in planning.recorded if self.supersedes.strip() else ():
+                retire(planning, retirable(planning, self.supersedes), "", new)
         elif self.kind == "stamper":
             add_stamper_note(planning, self.category.strip(), note)
         else:

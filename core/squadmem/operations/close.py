@@ -25,6 +25,7 @@ class Decision(NamedTuple):
 class Gotcha(NamedTuple):
     title: Annotated[str, "The symptom"]
     detail: Annotated[str, "The cause and the fix"] = ""
+    supersedes: Annotated[str, "The id of the entry whose place it takes"] = ""
 
 
 class StamperNote(NamedTuple):
@@ -57,7 +58,7 @@ class Close(NamedTuple):
         for decision in close.decisions:
             add_entry(planning, squad, "decision", decision.title, decision.why, decision.supersedes)
         for gotcha in close.gotchas:
-            add_entry(planning, squad, "gotcha", gotcha.title, gotcha.detail)
+            add_entry(planning, squad, "gotcha", gotcha.title, gotcha.detail, gotcha.supersedes)
         note = StamperNote(body=close.stamper) if isinstance(close.stamper, str) else close.stamper
         if typed(note.title + note.body):
             add_stamper_note(planning, note.type, NewNote(note.title, note.body))

@@ -19,13 +19,13 @@ class NewSquad(NamedTuple):
     purpose: str = ""  # The first lines of its manual.
 
     def plan(self, planning: Planning) -> str:
-        name = _as_on_disk(planning.workspace, _checked_parts(self.name))
+        name = checked_name(planning, self.name)
         time = name.partition("/")[0]
         existing = {squad.name: squad for squad in planning.reader.squads(time)}
         if name in existing and _has_its_own_files(existing[name]):
             raise SquadmemError(f"{name} exists already. Open it with `squadmem open {name}`.")
         if name != time and time not in existing:
-            planning.write(f"times/{time}/CLAUDE.md", f"# Time {time}\n")
+            _make_time(planning, time)
         what, purpose = "Time" if name == time else "Squad", typed(self.purpose)
         planning.write(
             f"times/{name}/CLAUDE.md", f"# {what} {name}\n" + (f"\n{purpose}\n" if purpose else "")
@@ -33,6 +33,20 @@ class NewSquad(NamedTuple):
         if name != time:
             planning.write(f"times/{name}/memory/STATE.md", f"# STATE — {name}\n")
         return f"New {what} {name}"
+
+
+def checked_name(planning: Planning, name: str) -> str:
+    return _as_on_disk(planning.workspace, _checked_parts(name))
+
+
+def _make_time(planning: Planning, time: str) -> None:
+    planning.write(f"times/{time}/CLAUDE.md", f"# Time {time}\n")
+
+
+def make_time_of(planning: Planning, name: str) -> None:
+    time = name.partition("/")[0]
+    if name != time and not planning.workspace.exists(f"times/{time}"):
+        _make_time(planning, time)
 
 
 def found_or_made(planning: Planning, name: str) -> Squad:
@@ -43,7 +57,7 @@ def found_or_made(planning: Planning, name: str) -> Squad:
         if "/" not in clean_name(name):
             raise
     NewSquad(name).plan(planning)
-    name = _as_on_disk(planning.workspace, _checked_parts(name))
+    name = checked_name(planning, name)
     return next(squad for squad in planning.reader.squads(name.partition("/")[0]) if squad.name == name)
 
 

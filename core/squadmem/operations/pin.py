@@ -5,9 +5,9 @@ from typing import NamedTuple
 from squadmem.decay import moves
 from squadmem.errors import SquadmemError
 from squadmem.ids import split_id
-from squadmem.markdown import blocks, header, ledger, marks
-from squadmem.markdown.structure import LINE
+from squadmem.markdown import header
 from squadmem.planning import Planning
+from squadmem.recording.standing import amending
 from squadmem.search import catalogue
 from squadmem.workspace.layout import is_archived
 
@@ -34,15 +34,8 @@ class Pin(NamedTuple):
 
     def _pin_entry(self, planning: Planning) -> str:
         memory = planning.ids.memory(self.id)
-        text = planning.read(memory.path)
-        parsed = ledger.parse(text, planning.reader.settings.date_order)
-        entry = next((one for one in parsed.entries if one.slug == split_id(memory.id)[1]), None)
-        if not entry or memory.kind == "journal" or text[entry.start] == "|":
-            raise SquadmemError("Only a note, a decision or a gotcha can be pinned, and not a table's row.")
-        if self.pinned != entry.marks.pinned:
-            old = blocks.content(text[entry.start : entry.end])
-            is_a_line = any(block.start == entry.start and block.depth == LINE for block in parsed.blocks)
-            indent = "  " if is_a_line else ""
-            new = f"{old}\n{indent}{marks.PINNED}" if self.pinned else marks.without(old, "pinned")
-            planning.write(memory.path, text[: entry.start] + new + text[entry.start + len(old) :])
+        if not memory.is_entry or memory.kind == "journal":
+            raise SquadmemError("Only a note, a decision or a gotcha can be pinned.")
+        entry = amending(planning, memory)
+        planning.write(memory.path, entry.marked(entry.entry.marks._replace(pinned=self.pinned)))
         return f"{'Pin' if self.pinned else 'Unpin'} {memory.id}"

@@ -1,4 +1,4 @@
-"""Bringing back a note's full text, and restarting its clock."""
+"""Putting a retired memory or Squad back in force, or else bringing back a note's full text."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,9 @@ from squadmem.decay import moves
 from squadmem.errors import SquadmemError
 from squadmem.markdown import header
 from squadmem.planning import Planning
+from squadmem.recording import squads, standing
 from squadmem.search import catalogue
+from squadmem.text import clip
 from squadmem.workspace.layout import home_of, is_archived
 
 
@@ -14,6 +16,18 @@ class Restore(NamedTuple):
     id: str
 
     def plan(self, planning: Planning) -> str:
+        if squad := squads.named(planning, self.id):
+            squads.restore(planning, squad)
+            return f"Restore {squad.name}"
+        memory = planning.ids.memory(self.id)
+        if memory.is_entry or memory.retirement:
+            standing.restore(planning, memory)
+            planning.reviewed.append(memory._replace(retirement=""))
+            return f"Restore {memory.kind}: {clip(memory.title, 60)}"
+        return self._in_full(planning)
+
+    def _in_full(self, planning: Planning) -> str:
+        """Its clock starts again."""
         rows = catalogue.notes(planning.index())
         note = moves.find_note(planning.ids, rows, self.id)
         path = note.path

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from squadmem import usage
 from squadmem.had import Had
 from squadmem.model import Memory
+from squadmem.outdated_marks import OutdatedMarks
 from squadmem.recall import record, wording
 from squadmem.recall.finding import Found
 from squadmem.search import catalogue
 from squadmem.search.index import Index
+from squadmem.text import clip
 
 
 def _in_force(index: Index, memory: Memory) -> tuple[Memory, str] | None:
@@ -22,7 +24,8 @@ def _in_force(index: Index, memory: Memory) -> tuple[Memory, str] | None:
         return None
     if chain[1:]:
         return latest, "it replaced an earlier one on this"
-    return memory, "shortened" if catalogue.is_shortened(index, memory.path) else ""
+    shortened = "shortened" if catalogue.is_shortened(index, memory.path) else ""
+    return memory, clip(OutdatedMarks(index.workspace).of(memory), 160) or shortened
 
 
 def offer(index: Index, found: Sequence[Found], had: Had, today: dt.date) -> str:

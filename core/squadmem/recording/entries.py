@@ -3,16 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from squadmem import recent
 from squadmem.changes import secrets
 from squadmem.errors import SquadmemError
 from squadmem.markdown import appending, departed, ledger, marks
 from squadmem.markdown.appending import New
 from squadmem.markdown.departed import Departed
 from squadmem.markdown.supersedes import superseding
-from squadmem.model import Memory, key_of
+from squadmem.model import Memory
 from squadmem.planning import Planning
-from squadmem.text import one_line, typed
+from squadmem.recording.standing import no_longer_recent, retirable, retire
+from squadmem.text import checksum, one_line, typed
 from squadmem.workspace.private import would_leak
 from squadmem.workspace.tree import Squad
 
@@ -34,7 +34,8 @@ def add_entry(
         # A fence or a list must start its own line.
         gap = "\n\n" if re.match(r"[-*#>|`~<=_\\]|\d+[.)]", body) else " "
         body = f"**{words['why']}:**{gap}{body}"
-    old = _decision(planning, supersedes) if supersedes.strip() else None
+    old = retirable(planning, supersedes) if supersedes.strip() else None
+    note, old = (None, old) if not old or old.is_entry else (old, None)
     if old and would_leak(planning.workspace, old.path, path):
         raise SquadmemError(
             f"git keeps {old.path} back, and a Supersedes line in {path} would publish a title from it. "
@@ -45,12 +46,15 @@ def add_entry(
 
     parsed = ledger_of(planning, squad, kind)
     if not ledger.holds(parsed, None if kind == "gotcha" else planning.today, title, body):
-        superseded = old.reference if old else None
-        entry = New(planning.today, title, body, superseded, by=planning.author)
+        known = {checksum(old.id): old.reference.fingerprint} if old and old.reference.fingerprint else {}
+        entry = New(planning.today, title, body, marks.Marks(planning.author, fingerprints=known))
         planning.write(path, appending.add(parsed, path, entry))
-        planning.recorded.append(key_of(path, title))
+        planning.recorded.append(Memory(path, kind, squad.name, path, 1, planning.today, title, body))
     if old:
-        _no_longer_recent(planning, old)
+        no_longer_recent(planning, old)
+    if note:  # Only ledgers' entries name each other, so the note names its successor.
+        new = next(one for one in planning.reader.file(path).memories if one.title == title)
+        retire(planning, note, "", new)
 
 
 def ledger_of(planning: Planning, squad: Squad, kind: str) -> ledger.Ledger:
@@ -82,22 +86,3 @@ def out_of_state(planning: Planning, squad: Squad, title: str, text: str) -> str
     kept = ledger.parse(planning.read(path) or f"# {title} — {squad.name}\n")
     planning.write(path, appending.add(kept, path, New(planning.today, title, text)))
     return ""
-
-
-def _decision(planning: Planning, name: str) -> Memory:
-    found = planning.ids.memory(name)
-    if found.kind != "decision" or not found.is_entry:
-        raise SquadmemError(
-            f"{found.id} is not a decision, so it cannot be superseded. `squadmem log` prints ids."
-        )
-    return found
-
-
-def _no_longer_recent(planning: Planning, decision: Memory) -> None:
-    """Agents read STATE directly too, and its Squad's next close may be weeks away."""
-    squad = planning.ids.squad(decision.squad)
-    path, decisions = squad.path("state"), planning.reader.entries([squad], "decision")
-    planning.read_bytes(decision.path)  # Its Time's L1 is then refreshed as well.
-    text = planning.reader.text(path)
-    if (standing := recent.without_superseded(text, decisions, planning.ids)) != text:
-        planning.write(path, standing)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from squadmem.errors import SquadmemError
 from squadmem.markdown import header
 from squadmem.markdown.note import DECAY_KEYS
-from squadmem.model import INDEX_BYTES, INDEX_LINES, STAMPER_TYPES, key_of
+from squadmem.model import INDEX_BYTES, INDEX_LINES, STAMPER_TYPES
 from squadmem.planning import Planning
 from squadmem.text import clip, one_line, slug, typed
 from squadmem.workspace.layout import KNOWLEDGE, STAMPER, check_name
@@ -33,7 +33,7 @@ def add_note(planning: Planning, category: str, note: NewNote, tags: Sequence[st
         values["summary"] = summary
     wanted = f"{KNOWLEDGE}/{folder}/{_file_name(title)}.md"
     if path := _add_file(planning, wanted, _merged(head, given, values), body):
-        planning.recorded.append(key_of(path, title))
+        planning.recorded += planning.reader.file(path).memories
 
 
 def add_stamper_note(planning: Planning, kind: str, note: NewNote) -> None:

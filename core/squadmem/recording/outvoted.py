@@ -18,7 +18,7 @@ def outvoted_by(planning: Planning, change: ChangeSet, edit: Edit, day: dt.date)
     old, written, now = map(state.bodies, (before, after, current))
     ours = [field for field in state.FIELDS if old.get(field) != written.get(field) == now.get(field)]
     role = classify(edit.path)
-    if not ours or not role:
+    if not ours or not role or edit.after is None:
         return {}
     squad = planning.ids.squad(role.squad)
     journal = next((other for other in change.edits if other.path == squad.path("journal")), None)

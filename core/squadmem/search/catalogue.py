@@ -12,7 +12,7 @@ from squadmem.model import Memory, Problem
 from squadmem.search.index import Index
 from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE, is_archived
 
-COLUMNS = "id, kind, squad, path, line, date, title, body, retired, author"
+COLUMNS = "id, kind, squad, path, line, date, title, body, retired, author, retirement"
 # The active notes that have been shortened, each with the path of its original.
 SHORTENED = f"(SELECT path, original FROM notes WHERE path LIKE '{KNOWLEDGE}/%')"
 
@@ -47,9 +47,11 @@ class Heading(NamedTuple):
 
 
 def memory_of(columns: Sequence[Any]) -> Memory:
-    memory_id, kind, squad, path, line, day, title, body, retired, by = columns
+    memory_id, kind, squad, path, line, day, title, body, retired, by, retirement = columns
     date = dt.date.fromisoformat(day) if day else None
-    return Memory(memory_id, kind, squad, path, line, date, title, body, retired=retired, by=by)
+    return Memory(
+        memory_id, kind, squad, path, line, date, title, body, retired=retired, by=by, retirement=retirement
+    )
 
 
 def active_note(db: sqlite3.Connection, memory: Memory) -> Memory:
@@ -120,7 +122,7 @@ def that_may_link(index: Index) -> list[Memory]:
 
 def files_under(index: Index, folder: str) -> list[tuple[Memory, str | None]]:
     """A folder's memories without their bodies, newest first, each with its stage if it is an active note."""
-    query = f"""SELECT id, kind, squad, e.path, line, e.date, e.title, '', retired, author, stage
+    query = f"""SELECT id, kind, squad, e.path, line, e.date, e.title, '', retired, author, retirement, stage
                 FROM entries e LEFT JOIN notes ON notes.path = e.path AND e.path NOT LIKE '{ARCHIVE}/%'
                 WHERE e.path > ?1 || '/' AND e.path < ?1 || '0' ORDER BY e.date DESC, e.path"""
     return [(memory_of(columns), stage) for *columns, stage in _rows(index, query, folder)]

@@ -22,16 +22,19 @@ from squadmem.workspace.walk import Walk
 T = TypeVar("T")
 
 # Raise this when parsing, tokenising, shortening or the schema changes.
-FORMAT = 7
+FORMAT = 8
 _SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
 CREATE TABLE entries(
-    n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, retired, author, checksum
+    n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, retired, author,
+    retirement, checksum
 );
 CREATE INDEX entries_path ON entries(path);
 CREATE INDEX entries_squad ON entries(squad);
 CREATE INDEX entries_checksum ON entries(checksum);
+CREATE INDEX entries_retired ON entries(retirement) WHERE retirement != '';
+CREATE TABLE likeness(one, other, score, PRIMARY KEY(one, other)) WITHOUT ROWID;
 CREATE TABLE successors(old TEXT PRIMARY KEY, new) WITHOUT ROWID;
 CREATE TABLE texts(n INTEGER PRIMARY KEY, title_tokens, body_tokens, body);
 CREATE VIRTUAL TABLE fts USING fts5(title, body, content='', tokenize="ascii tokenchars '+#'");
@@ -96,6 +99,9 @@ class Index:
     def refresh(self, progress: OnProgress | None = None, most_bytes: float = math.inf) -> None:
         """Take in every file that changed, unless together they are too large."""
         self._guarded(lambda db: self._refresh(db, progress, most_bytes))
+
+    def take_as_it_stands(self) -> None:
+        self._filled = True
 
     def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Run queries on one consistent view. Only the first call refreshes the index by itself."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 from squadmem import usage
 from squadmem.errors import SquadmemError
-from squadmem.model import Hit, Memory, Results
+from squadmem.model import LEDGER_KINDS, Hit, Memory, Results
 from squadmem.search import blend
 from squadmem.search.candidates import candidates, first_allowed
 from squadmem.search.catalogue import COLUMNS, active_note, memory_of, successors
@@ -23,6 +23,7 @@ from squadmem.workspace.layout import is_archived
 
 Nudge = Callable[[Memory], float]
 _SETTLED = 0.9  # Of the query's words, in the best hit.
+_RETIRED = 0.4  # Of its score.
 _MOST_NAMED = 5
 
 
@@ -83,8 +84,8 @@ class _Search:
         if self.found.literals and self.found.keywords and not asked.unfinished and ranked:
             self._remark_on_names(ranked)
         if sense and not settled:
-            near = first_allowed(self.db, asked, sense.closest_first(blend.RELATED), limit)
-            ranked = self._with_meaning(ranked, self._rows(near), share, sense)
+            near = first_allowed(self.db, asked, sense.closest_first(blend.RELATED), wanted)
+            ranked = self._with_meaning(ranked, list(filter(_says_something, self._rows(near))), share, sense)
         hits = self._hits(ranked, limit, sense)
         return Results(hits, [*self._saying_no(hits), *self._as_understood(), *self.remarks], settled)
 
@@ -118,17 +119,23 @@ class _Search:
         for one in self._rows(numbers):
             relevance, complete = self.scorer.score(*one.tokens)
             # In a whole question some words are only manner of speech, so having them all proves little.
-            tiers.append(2 * one.names + (1 if complete and self.found.keywords else 0))
+            tiers.append(
+                2 * one.names + (1 if complete and self.found.keywords and not one.memory.retired else 0)
+            )
             scored.append(one._replace(score=(relevance + 0.01) * self._fit(one.memory)))
         return _best_first(scored, tiers)
 
     def _fit(self, memory: Memory) -> float:
-        return timeliness(memory.date, self.asked.period) * self.nudge(memory)
+        standing = _RETIRED if memory.retired else 1.0
+        return standing * timeliness(memory.date, self.asked.period) * self.nudge(memory)
 
     def _with_meaning(
         self, by_words: list[_Ranked], near: list[_Ranked], share: float, sense: blend.Sense
     ) -> list[_Ranked]:
-        rows = [one._replace(closeness=sense.closeness(one.checksum)) for one in (*by_words, *near)]
+        rows = [
+            one._replace(closeness=sense.closeness(one.checksum)) if _says_something(one) else one
+            for one in (*by_words, *near)
+        ]
         closest, scored = max((one.closeness for one in rows), default=0.0), []
         for one in rows:
             of_words = blend.of_words(one.score, by_words[0].score, share) if one.score else 0.0
@@ -195,6 +202,11 @@ class _Search:
         if self.asked.excluded:
             said.append(f"Excluded: entries with {' or '.join(self.asked.excluded)}.")
         return said
+
+
+def _says_something(one: _Ranked) -> bool:
+    """A ledger's preamble is close to any question about decisions, and answers none."""
+    return one.memory.is_entry or one.memory.kind not in LEDGER_KINDS
 
 
 def _best_first(scored: list[_Ranked], tiers: list[int]) -> list[_Ranked]:

@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import zlib
 from collections import Counter
 
 from squadmem.cues.table import lines_of
@@ -41,14 +40,18 @@ def update(
         if progress and (done % 64 == 0 or done == len(changed)):
             progress(done, len(changed))
     rows.finish()
-    if any(map(time_of, [*changed, *gone])):
-        _store_successors(db, Ids(reader))
+    retired = db.execute("SELECT id, retirement FROM entries WHERE retirement != ''").fetchall()
+    if retired or rows.had_retired or any(map(time_of, [*changed, *gone])):
+        _store_successors(db, Ids(reader), retired)
     db.execute("UPDATE meta SET value = ? WHERE key = 'date_order'", (reader.settings.date_order or "",))
 
 
-def _store_successors(db: sqlite3.Connection, ids: Ids) -> None:
+def _store_successors(db: sqlite3.Connection, ids: Ids, retired: list[tuple[str, str]]) -> None:
     """So that a query can mark them without looking at a ledger."""
-    pairs = [(printable(old), printable(new)) for old, new in ids.supersessions().successors.items()]
+    named = {old: new.id for old, retirement in retired if (new := ids.named_successor(retirement))}
+    pairs = [
+        (printable(old), printable(new)) for old, new in (named | ids.supersessions().successors).items()
+    ]
     db.execute("DELETE FROM successors")
     db.executemany("INSERT OR REPLACE INTO successors VALUES(?, ?)", pairs)
 
@@ -95,6 +98,7 @@ class _Rows:
         self.recount = recount
         (self.last,) = db.execute("SELECT coalesce(max(n), 0) FROM entries").fetchone()
         self.last_before = self.last
+        self.had_retired = db.execute("SELECT 1 FROM entries WHERE retirement != ''").fetchone()
         self.holding = Counter[str]()  # The change in how many entries hold each word.
         self.entries = 0
         self.length = 0
@@ -134,7 +138,9 @@ class _Rows:
             if memory.kind == "l1":  # It only repeats its sources.
                 continue
             title_tokens = words.tokens(memory.title)
-            body_tokens = words.tokens(memory.body + header_words)
+            body_tokens = words.tokens(
+                memory.body + (header_words if reading.note else f" {memory.retirement}")
+            )
             n, old_text = old.get(memory.id, (0, None))
             if old_text == (title_tokens, body_tokens, memory.body):
                 del old[memory.id]
@@ -143,12 +149,12 @@ class _Rows:
                 n = self.last
                 texts.append((n, title_tokens, body_tokens, memory.body))
                 self._count(title_tokens, body_tokens, 1)
-            checksum = _checksum(memory)
+            checksum = memory.checksum
             entries.append((*_entry_row(n, path, memory), checksum))
             cues += [(path, printable(line)) for line in lines_of(memory, checksum)]
         for n, (title_tokens, body_tokens, _) in old.values():
             self._delete_text(n, title_tokens, body_tokens)
-        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
+        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
         if cues:
             self.db.executemany("INSERT INTO cues VALUES(?, ?)", cues)
         self.db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
@@ -240,13 +246,8 @@ def _entry_row(n: int, path: str, memory: Memory) -> tuple[object, ...]:
         memory.title,
         memory.retired,
         memory.by,
+        memory.retirement,
     )
-
-
-def _checksum(memory: Memory) -> int:
-    """Names its text among the vectors, wherever it is filed."""
-    text = f"{memory.title}\n{memory.body}".encode(errors="replace")
-    return zlib.crc32(text) << 31 ^ zlib.adler32(text)
 
 
 def _iso(date: object) -> str | None:

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from squadmem.store.meaning import Meaning
     from squadmem.store.plans import Plans
     from squadmem.store.recall import Recall
+    from squadmem.store.review import Review
     from squadmem.store.sessions import Sessions
     from squadmem.store.trails import Trails
 
@@ -102,8 +103,22 @@ class Store:
         applied = commit(
             self._workspace, lambda: self._plan(operation), self.who, allow_secrets, self.progress
         )
-        self._note_as_had(applied.change.recorded)
-        return applied
+        self._note_as_had(memory.key for memory in applied.change.recorded)
+        return self._after(applied)
+
+    def _after(self, applied: "Applied") -> "Applied":
+        change = applied.change
+        if change.reviewed and not self.who.is_an_agent:
+            from squadmem.review import verdicts
+
+            verdicts.mark_read(self._workspace, map(verdicts.key_when_new, change.reviewed))
+        if any(memory.kind != "journal" for memory in change.recorded):
+            from squadmem.review import on_writing
+
+            change = change._replace(
+                notices=(*change.notices, *on_writing.notices(self._workspace, change.recorded))
+            )
+        return applied._replace(change=change)
 
     def _note_as_had(self, keys: Iterable[str]) -> None:
         if self.who.session:
@@ -119,6 +134,15 @@ class Store:
         with contextlib.suppress(SquadmemError, OSError):  # With no home to write to, it works all the same.
             self.links.adopt()
         return self.git.init()
+
+    def give_the_demo_a_past(self) -> None:
+        from squadmem.demo import past
+        from squadmem.trails.trail import Step, Trail, name_of
+
+        past.make_history(self._workspace, self.clock())
+        trail = Trail(self._workspace, name_of("demo"))
+        for kind, text in past.STEPS:
+            trail.add(Step(self.clock().timestamp() - 7200, kind, text, client="Claude Code"))
 
     def _plan(self, operation: "Operation") -> "ChangeSet":
         from squadmem.planning import Planning, plan
@@ -143,7 +167,7 @@ class Store:
             self.sessions.read_state(memory)
         asked = name.strip().replace("\\", "/").removeprefix("./")
         moved = not memory.id.endswith((asked, asked + ".md"))
-        newer = ids.supersessions().successors.get(memory.id) if memory.is_entry else None
+        newer = successor.id if (successor := ids.successor(memory)) else None
         shortened = bool(ids.reader.original_path(memory.path))
         return Shown(memory, newer, shortened, ids.reader.original(memory), moved)
 
@@ -151,7 +175,7 @@ class Store:
         """The entries of one Squad or of all, newest first, and what is doubtful in their files."""
         ids = self.ids()
         entries = ids.reader.entries([ids.squad(squad)] if squad else ids.reader.squads(), *kinds)
-        successors = ids.supersessions().successors
+        successors = ids.successors_of(entries)
         shown = [Shown(entry, successors.get(entry.id)) for entry in entries]
         return shown, [str(problem) for problem in ids.reader.problems()]
 
@@ -224,6 +248,12 @@ class Store:
         from squadmem.store.recall import Recall
 
         return Recall(self)
+
+    @property
+    def review(self) -> "Review":
+        from squadmem.store.review import Review
+
+        return Review(self)
 
     @property
     def trails(self) -> "Trails":

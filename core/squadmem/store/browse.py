@@ -73,7 +73,7 @@ class Browse:
             gotchas=reader.entries([squad], "gotcha"),
             documents=documents,
             problems=reader.problems(squad.files),
-            successors=ids.supersessions().successors,
+            successors=ids.successors_of(reader.entries([squad], "decision", "gotcha")),
             l1=l1.of(ids, reader.squads(squad.name) or [squad]) if squad.is_time else None,
         )
 
@@ -103,6 +103,12 @@ class Browse:
 
     def is_shortened(self, note: Memory) -> bool:
         return bool(self._store.ids().reader.original_path(note.path))
+
+    def is_pinned(self, memory: Memory) -> bool:
+        from squadmem.search import catalogue
+
+        note = None if memory.is_entry else catalogue.notes(self._store.index()).get(memory.path)
+        return bool(note.pinned) if note else memory.pinned
 
     def doubtful_files(self) -> set[str]:
         from squadmem.search import catalogue

@@ -52,11 +52,8 @@ class Git:
         return repo.status() if repo else None
 
     def activity(self) -> list[Event]:
-        """Our own changes and git's, newest first. Once listed, an event is no longer new."""
-        workspace = self._store.workspace()
-        events = activity.activity(workspace)
-        activity.mark_seen(workspace, events)
-        return events
+        """Our own changes and git's, newest first."""
+        return activity.activity(self._store.workspace())
 
     def diff(self, event: Event) -> str:
         return activity.diff(self._store.workspace(), event)

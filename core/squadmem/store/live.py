@@ -112,7 +112,10 @@ def throwaway_demo() -> Iterator[tuple[Path, str]]:
 
     with tempfile.TemporaryDirectory(prefix="squadmem-", ignore_cleanup_errors=True) as folder:
         store = Store.at(Path(folder, "acme"), Who("script"))
-        store.apply(MakeDemo())
+        store.apply(MakeDemo(untidy=True))
+        with contextlib.suppress(SquadmemError):
+            store.git.init()
+        store.give_the_demo_a_past()
         try:
             yield store.root, FIRST_SQUAD
         finally:

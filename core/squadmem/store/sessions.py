@@ -1,11 +1,12 @@
 """Agents' sessions: what each one is given as it starts or opens a Squad, and its end."""
 
 import contextlib
+import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from squadmem import had, l1, open_sessions
+from squadmem import had, l1, open_sessions, outdated_marks
 from squadmem.errors import SquadmemError
 from squadmem.linking.checkout import checkout_at
 from squadmem.markdown import state
@@ -14,7 +15,7 @@ from squadmem.seen import Seen, texts_of
 from squadmem.store import Store
 from squadmem.trails import trail
 from squadmem.workspace import local
-from squadmem.workspace.root import SELF
+from squadmem.workspace.root import LOCAL, SELF
 from squadmem.workspace.settings import MIN_BUDGET
 
 if TYPE_CHECKING:
@@ -93,6 +94,18 @@ class Sessions:
             had.Had(workspace, self._store.who.session).clear()
             local.keep_newest(workspace, had.FOLDER, _MOST_SESSIONS)
             trail.prune(workspace, self._store.clock().timestamp())
+
+    def look_for_outdated(self, folder: str) -> None:
+        """In the background, if the folder's repository has moved on since the last look."""
+        workspace, checkout = self._store.workspace(), checkout_at(folder)
+        if not checkout or workspace.root.is_relative_to(checkout.main):
+            return
+        files = (f"{workspace.root}/{LOCAL}/{outdated_marks.FILE}", f"{checkout.shared}/logs/HEAD")
+        looked, committed = (os.path.getmtime(file) if os.path.isfile(file) else 0.0 for file in files)
+        if looked < committed:
+            from squadmem.workspace.background import detach
+
+            detach([*SELF, "review", "--kind", "outdated", "--root", str(workspace.root)])
 
     def has_ended(self, session: str) -> bool:
         return open_sessions.has_ended(self._store.workspace(), session)

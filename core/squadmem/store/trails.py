@@ -11,7 +11,7 @@ from squadmem.model import ToolUse
 from squadmem.store import Store
 from squadmem.trails import settling
 from squadmem.trails.keeping import Keeper, masked
-from squadmem.trails.trail import Trail, name_of
+from squadmem.trails.trail import Trail, name_of, settled_file
 from squadmem.workspace import local
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class OwnTrail:
         from squadmem.trails.drafts import has_work
 
         was_followed = bool(self._trail.last("asked", "ran", "changed", "said"))
+        self.keeper.end_the_turn()
         if has_work(self._trail.unsettled()):
             self.keeper.note("ended")
         else:
@@ -96,6 +97,10 @@ class Trails:
         workspace = self._store.workspace()
         for name, mark in settling.marks(workspace, settles).items():
             local.save(workspace, name, mark)
+
+    def reopen(self, draft: "Draft") -> None:
+        just_before = min(step.at for step in draft.steps) - 1e-6
+        local.save(self._store.workspace(), settled_file(draft.trail), {"until": just_before})
 
     def start_of_a_close(self, squad: str) -> Start:
         """The Squad's drafts, else one of no Squad, else its code's commits since its last close."""

@@ -8,7 +8,7 @@ from squadmem.changes import history
 from squadmem.errors import SquadmemError
 from squadmem.sync.repo import Repo, find_repo
 from squadmem.text import plural
-from squadmem.workspace import git, local
+from squadmem.workspace import git
 from squadmem.workspace.root import Workspace
 
 _MOST_COMMITS = 100
@@ -22,7 +22,6 @@ class Event(NamedTuple):
     actor: str
     title: str
     number: int | None = None  # Set where undo applies.
-    new: bool = False
 
 
 def activity(workspace: Workspace) -> list[Event]:
@@ -34,19 +33,7 @@ def activity(workspace: Workspace) -> list[Event]:
     with contextlib.suppress(SquadmemError):
         if repo := find_repo(workspace):
             found += _commits(repo) + _edits(repo, records)
-    seen = local.load(workspace, "activity.json").get("seen")
-    # Another machine's commit may be old and still news, so what was seen is kept by key, not by time.
-    known = set(map(str, seen)) if isinstance(seen, list) else set()
-    return sorted(
-        (event._replace(new=event.key not in known) for event in found),
-        key=lambda event: event.when,
-        reverse=True,
-    )
-
-
-def mark_seen(workspace: Workspace, events: list[Event]) -> None:
-    with contextlib.suppress(OSError, SquadmemError):
-        local.save(workspace, "activity.json", {"seen": [event.key for event in events]})
+    return sorted(found, key=lambda event: event.when, reverse=True)
 
 
 def _commits(repo: Repo) -> list[Event]:
@@ -67,19 +54,23 @@ def _commits(repo: Repo) -> list[Event]:
     ]
 
 
-def _edits(repo: Repo, records: list[history.Record]) -> list[Event]:
-    """Uncommitted files that an editor or an agent changed after squadmem last did."""
+def _edited_by_others(repo: Repo, records: list[history.Record]) -> dict[str, float]:
+    """Uncommitted files that an editor or an agent changed after squadmem last did, and when."""
     ours = {path: record.when.timestamp() for record in reversed(records) for path in record.paths}
-    times = []
+    times = {}
     for path in repo.status().uncommitted:
         with contextlib.suppress(OSError):
             changed = (repo.top / path).stat().st_mtime
             by_others = changed > ours.get(repo.inner(path), 0) + _SLACK_SECONDS
             if by_others and not repo.is_l1(path) and path.lower().endswith(".md"):
-                times.append(changed)
-    if not times:
+                times[path] = changed
+    return times
+
+
+def _edits(repo: Repo, records: list[history.Record]) -> list[Event]:
+    if not (times := _edited_by_others(repo, records)):
         return []
-    latest = max(times)
+    latest = max(times.values())
     title = f"Uncommitted edits in {plural(len(times), 'file')}"
     return [Event(f"uncommitted {latest}", dt.datetime.fromtimestamp(latest).astimezone(), "editor", title)]
 
@@ -95,8 +86,10 @@ def diff(workspace: Workspace, event: Event) -> str:
         new = git.names(
             git.run(repo.top, "ls-files", "-z", "--others", "--exclude-standard", "--", *repo.folders())
         )
-        changed = git.ask(repo.top, "diff", *_PLAIN_DIFF, "HEAD", "--", *repo.folders()) or ""
-        return changed + "".join(f"\n--- /dev/null\n+++ b/{path}" for path in new if repo.is_memory(path))
+        edited = _edited_by_others(repo, list(history.records(workspace)))
+        paths = [f":(top,literal){path}" for path in edited]
+        changed = (paths and git.ask(repo.top, "diff", *_PLAIN_DIFF, "HEAD", "--", *paths[:200])) or ""
+        return changed + "".join(f"\n--- /dev/null\n+++ b/{path}" for path in new if path in edited)
     return git.text(
         repo.top, "show", "--format=", "--no-show-signature", *_PLAIN_DIFF, event.key, "--", *repo.folders()
     )

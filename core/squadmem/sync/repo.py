@@ -10,7 +10,7 @@ from typing import NamedTuple
 from squadmem.errors import SquadmemError
 from squadmem.linking.links import SHARED as LINKS
 from squadmem.workspace import git, settings
-from squadmem.workspace.layout import FOLDER_KINDS, PLAN_FOLDERS, RECEIPT, USAGE, classify, kind_of
+from squadmem.workspace.layout import FOLDER_KINDS, PLAN_FOLDERS, RECEIPT, USAGE, VERDICTS, classify, kind_of
 from squadmem.workspace.root import Workspace, repository_at
 
 UNCHANGED = "Nothing was changed."
@@ -83,7 +83,7 @@ class Repo:
     def is_memory(self, path: str) -> bool:
         path = self.inner(path)
         ours = path.lower() == settings.FILE or (
-            path.startswith((USAGE + "/", LINKS + "/")) and path.endswith(".json")
+            path.startswith((USAGE + "/", LINKS + "/", VERDICTS + "/")) and path.endswith(".json")
         )
         plan = path.startswith(PLAN_FOLDERS) and path.endswith("/critical-files.json")
         hidden = "/node_modules/" in path or "/." in path

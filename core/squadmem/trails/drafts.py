@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from squadmem.ids import Ids
 from squadmem.trails import trail as trails
-from squadmem.trails.keeping import whole_sentences
+from squadmem.trails.keeping import Keeper, whole_sentences
 from squadmem.trails.trail import Step, Trail
 
 _IDLE_SECONDS = 3600  # After which a session that never said so is taken to have ended.
@@ -74,13 +74,23 @@ def has_work(steps: list[Step]) -> bool:
     return any(step.kind in ("changed", "commit") for step in steps)
 
 
+def _is_over(trail: Trail, now: float) -> bool:
+    last = trail.steps[-1]
+    return last.kind == "ended" or now - last.at > _IDLE_SECONDS or _is_gone(trail.steps)
+
+
 def _draft(ids: Ids, trail: Trail, now: float) -> Draft | None:
+    if not trail.steps:
+        return None
+    keeper, is_over = Keeper(trail, trail.steps[-1].at, trail.steps[-1].client), _is_over(trail, now)
+    if is_over and keeper.has_an_open_turn:  # It was killed.
+        keeper.end_the_turn()
+        keeper.note("ended")
     steps = [step for step in trail.unsettled() if now - trails.DAYS * 86_400 < step.at < now + 86_400]
     if not has_work(steps):
         return None
-    last, opened = steps[-1], trail.last("squad")
+    opened = trail.last("squad")
     squad = ids.former_squad(opened.text) if opened and opened.text else None
-    is_over = last.kind == "ended" or now - last.at > _IDLE_SECONDS or _is_gone(trail.steps)
     client = next((step.client for step in steps if step.client), "an agent")
     return Draft(
         trail.name, max(step.at for step in steps), squad.name if squad else None, client, is_over, steps

@@ -22,7 +22,7 @@ _SENTENCE_END = r"""(?x)
 def masked(text: str) -> str:
     from squadmem.changes import secrets
 
-    return secrets.masked(printable(text))
+    return secrets.masked_warily(printable(text))
 
 
 def whole_sentences(text: str, limit: int) -> str:
@@ -47,21 +47,28 @@ class Keeper:
         return not any(step.kind == kind and step.text == text for step in self.trail.unsettled())
 
     def asked(self, prompt: str) -> None:
+        self.end_the_turn()  # An interrupted one has no other end.
         self.note("asked", whole_sentences(masked(prompt[: 8 * _ASKED]), _ASKED))
 
-    def said(self, message: str, folder: str) -> None:
-        """At the end of a turn, which is also when to see what its commands changed."""
-        began = self._turn_began()
-        if (ran := self.trail.last("ran")) and ran.at > began:
+    def said(self, message: str) -> None:
+        self.end_the_turn()
+        self.note("said", whole_sentences(masked(message[: 8 * _SAID]), _SAID))
+
+    @property
+    def has_an_open_turn(self) -> bool:
+        """One that ran commands, and no one has looked yet at what they changed."""
+        ran = self.trail.last("ran")
+        return bool(ran and ran.at > self._turn_began())
+
+    def end_the_turn(self) -> None:
+        if self.has_an_open_turn and (ran := self.trail.last("ran")):
             from squadmem.trails import repository
 
-            for path in repository.changed_since(folder, began)[:_MOST_FILES]:
-                self._changed(path, folder)
-        if text := whole_sentences(masked(message[: 8 * _SAID]), _SAID):
-            self.note("said", text)
+            for path in repository.changed_between(ran.detail, self._turn_began(), self._now)[:_MOST_FILES]:
+                self._changed(path, ran.detail)
 
     def _turn_began(self) -> float:
-        last = self.trail.last("asked", "said") or self.trail.last("squad")
+        last = self.trail.last("asked", "said", "ended") or self.trail.last("squad")
         return max(last.at if last else self._now, self.trail.settled)
 
     def used(self, use: ToolUse) -> None:
@@ -84,8 +91,7 @@ class Keeper:
             self._turn_began(),
             [one for one in shell.commands(use.command) if not one.only_looks],
         )
-        if not ((ran := self.trail.last("ran")) and ran.at > began):
-            self.note("ran")
+        self.note("ran", detail=use.folder)
         if commands:
             self._tried(use, commands)
         if any(one.program == "git" and "commit" in one.subcommands for one in commands):

@@ -23,14 +23,14 @@ def commits_since(folder: str, since: float, *paths: str) -> list[str]:
     return [clip(one, 200) for one in _asked(folder, "log", *options, f"--since=@{int(since)}", "--", *paths)]
 
 
-def changed_since(folder: str, since: float) -> list[str]:
-    """The uncommitted files that were written since then."""
-    if not (checkout := checkout_at(folder)):
+def changed_between(folder: str, since: float, until: float) -> list[str]:
+    """The uncommitted files that were written in that time."""
+    if not (os.path.isabs(folder) and (checkout := checkout_at(folder))):
         return []
     rows = _asked(checkout.top, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
     found = []
     for path in (os.path.join(checkout.top, row[3:]) for row in rows):
         with contextlib.suppress(OSError):
-            if os.path.getmtime(path) > since:
+            if since < os.path.getmtime(path) <= until:
                 found.append(path)
     return found

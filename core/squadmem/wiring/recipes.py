@@ -12,7 +12,7 @@ BY_NAME = "squadmem"
 CLAUDES_LOCAL = ".claude/settings.local.json"  # Unlike settings.json, it is read from a sub-folder too.
 _SKILLS = Path(__file__).with_name("skills")
 _READING = ("list_squads", "open_squad", "lookup", "show", "resume_plan")
-_RECORDING = ("add", "close_session", "checkpoint_plan")
+_RECORDING = ("add", "close_session", "retire", "checkpoint_plan")
 _BY_SESSION = "|".join(("open_squad", "show", *_RECORDING))  # The tools that must know whose call it is.
 # In a shell only reading is allowed: there a write could name another folder, or pass a credential.
 _CLAUDES_PERMISSIONS = (

@@ -127,6 +127,10 @@ def ask(folder: Path, *arguments: str) -> str | None:
         return None
 
 
+def user_name(folder: Path) -> str:
+    return (folder.is_dir() and ask(folder, "config", "user.name")) or "a person"
+
+
 def joined(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 

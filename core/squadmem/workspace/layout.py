@@ -13,6 +13,8 @@ PLAN_FOLDERS = (".apothem/plans", ".plans")
 USAGE = ".squadmem/usage"
 RECEIPT = ".receipt"  # How the name of an import's list of checksums ends.
 BY_HAND = "memory/state-by-hand-"  # In a Time: how the notes begin that hold text typed into its L1.
+RULE, STAMPERS_RULE = "foundation/rule-", "feedback_rule_"  # How the files of promoted rules begin.
+VERDICTS = ".squadmem/verdicts"
 MANUALS = ("claude.md", "agents.md")
 DEFAULT_FILES = {
     "state": "memory/STATE.md",

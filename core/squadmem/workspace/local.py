@@ -46,6 +46,12 @@ def save(workspace: Workspace, name: str, value: object) -> None:
     replace(workspace, name, json.dumps(value).encode())
 
 
+def try_to_save(workspace: Workspace, name: str, value: object) -> None:
+    """A read-only workspace can still be read."""
+    with contextlib.suppress(OSError, SquadmemError):
+        save(workspace, name, value)
+
+
 def replace(workspace: Workspace, name: str, data: bytes) -> None:
     """All or nothing, for the user alone. It does not wait for the disk, so a key can afford it."""
     real = place(workspace, name)
@@ -113,6 +119,11 @@ def forget(workspace: Workspace, name: str) -> None:
     if workspace.exists(f"{LOCAL}/{name}"):
         with contextlib.suppress(FileNotFoundError):
             os.unlink(place(workspace, name))
+
+
+def save_cues(workspace: Workspace, cues: bytes) -> None:
+    with contextlib.suppress(OSError, SquadmemError):
+        replace(workspace, CUES, cues)
 
 
 def forget_cues(workspace: Workspace) -> None:

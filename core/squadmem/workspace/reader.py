@@ -1,6 +1,7 @@
 """Files as memories. One bad file is a problem to report, and never stops the rest."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,8 +11,8 @@ from squadmem.markdown import blocks, header, ledger, note, standing, state, sup
 from squadmem.markdown.dates import DATE_REMEDY
 from squadmem.markdown.document import decode
 from squadmem.markdown.note import Note
-from squadmem.model import LEDGER_KINDS, Memory, Problem, State
-from squadmem.text import clip
+from squadmem.model import LEDGER_KINDS, Memory, Problem, State, retired_word
+from squadmem.text import clip, one_line
 from squadmem.workspace import tree
 from squadmem.workspace.layout import Role, classify, is_archived, time_of
 from squadmem.workspace.root import Workspace
@@ -55,9 +56,13 @@ def parse(path: str, role: Role, text: str, order: str | None) -> Reading:
             problems.append(Problem(path, blocks.line_of(text, offset), cause, _OUR_HEADINGS))
         return Reading(text, [whole._replace(date=date, title=f"STATE of {role.squad}", body=body)], problems)
     read = note.parse(text, path, order)
-    retired = read.retired if role.kind == "note" else ""
+    said = one_line(read.header.get("retired", ""))
+    retirement = said if re.match(r"\d{4}-\d\d-\d\d\b|true$", said, re.IGNORECASE) else ""
+    retired = retired_word(retirement) or (read.retired if role.kind == "note" else "")
     by = clip(read.header.get("by", ""), 80)
-    memory = whole._replace(date=read.date, title=read.title, body=read.body, retired=retired, by=by)
+    memory = whole._replace(
+        date=read.date, title=read.title, body=read.body, retired=retired, by=by, retirement=retirement
+    )
     return Reading(text, [memory], problems + read.problems, note=read)
 
 
@@ -101,9 +106,12 @@ def _ledger(whole: Memory, parsed: ledger.Ledger, problems: list[Problem]) -> Re
             entry.title,
             entry.body,
             tuple(older.get(entry.slug, ())),
-            entry.retired if entry.retired in _RETIREMENTS[whole.kind] else "",
+            retired_word(entry.marks.retirement)
+            or (entry.retired if entry.retired in _RETIREMENTS[whole.kind] else ""),
             entry.marks.by,
             entry.marks.pinned,
+            entry.marks.retirement,
+            entry.marks.was,
         )
         for entry in (parsed.entries if parsed.newest_first else reversed(parsed.entries))
     ]

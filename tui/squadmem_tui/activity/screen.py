@@ -8,11 +8,10 @@ from textual.containers import Container
 from squadmem.errors import SquadmemError
 from squadmem.store.git import Event
 from squadmem_tui.shell.actions import ActionScreen, featured
-from squadmem_tui.shell.app import YOU
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
-from squadmem_tui.widgets.spans import RIGHT, Span, spans
+from squadmem_tui.widgets.spans import RIGHT, spans
 from squadmem_tui.widgets.titles import set_title
 
 
@@ -32,7 +31,6 @@ class ActivityScreen(ActionScreen):
             empty="Nothing has changed yet. Close a session, and it shows here.",
         )
         self.diff = Page(id="diff")
-        self._new: set[str] = set()  # What is new stays marked for as long as the screen is open.
 
     def compose(self) -> ComposeResult:
         yield from (Bar(id="header"), Container(self.events, self.diff, id="panes"), KeyBar())
@@ -42,13 +40,8 @@ class ActivityScreen(ActionScreen):
         set_title(self.diff, "Diff")
         self.files_changed()
 
-    def header_remark(self) -> list[Span]:
-        return [(f"● {len(self._new):,} new since you last looked" if self._new else "", "primary")]
-
     def _draw(self, event: Event) -> Text:
-        mark = "● " if event.key in self._new else "  "
         return spans(
-            (mark, "primary"),
             (f"{event.when:%m-%d %H:%M}  ", "muted"),
             event.title,
             RIGHT,
@@ -57,9 +50,7 @@ class ActivityScreen(ActionScreen):
 
     def files_changed(self) -> None:
         def show(events: list[Event]) -> None:
-            self._new |= {event.key for event in events if event.new and event.actor != YOU.actor}
             self.events.show(events, keep=self.events.cursor > 0)
-            self.show_header()
 
         self.jobs.run("events", self.store.git.activity, show)
 

@@ -82,7 +82,7 @@ class Panes(Vertical):
         date = "" if memory.kind == "gotcha" else dated(memory)
         if why := "superseded" if memory.id in self.contents.successors else memory.retired:
             return spans(date, (f"↳ {why}: ", "warning"), inline(memory.title[:300], "muted"))
-        return spans(date, inline(memory.title[:300]))
+        return spans(date, ("pinned · " if memory.pinned else "", "secondary"), inline(memory.title[:300]))
 
     def _list(self, rows: Rows[Listed]) -> None:
         self.listed = rows

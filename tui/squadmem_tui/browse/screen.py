@@ -31,7 +31,7 @@ class BrowseScreen(ActionScreen):
         Binding("o", "brief", "Brief", tooltip="Read what an agent gets on opening this"),
         Binding("n", "new", "New", tooltip="Add a decision, gotcha, note, Squad or plan"),
         Binding("L", "link", "Link a repository", False, tooltip="Give its agents this Squad's memory"),
-        *featured("slash", "d", "u", "h", "p", "a"),
+        *featured("slash", "r", "d", "u", "h", "p", "a"),
         Binding("1", "pane(1)", "Tree", False, tooltip="! problems, … left open, ? doubtful file"),
         Binding("2", "pane(2)", "STATE", False, tooltip="Go to the STATE pane"),
         Binding("3", "pane(3)", "Decisions", False, tooltip="Go to the decisions; again for the journal"),
@@ -238,6 +238,9 @@ class BrowseScreen(ActionScreen):
     def subject(self) -> Memory | None:
         top = self.panes.contents.top
         return top if top and self.focused in (self.panes.top, self.tree_rows) else self.panes.selected
+
+    def squad_in_focus(self) -> str | None:
+        return self.squad.name if self.squad and self.focused in (self.panes.top, self.tree_rows) else None
 
     @property
     def squad(self) -> Squad | None:

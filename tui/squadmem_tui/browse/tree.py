@@ -47,6 +47,9 @@ class PlaceTree:
             yield "? ", "error"
         if not (glance := self.glances.get(place.key)):
             return
+        if glance.state.retirement:
+            yield "retired", "muted"
+            return
         if glance.left_open:
             yield "… ", "secondary"
         if glance.state.problems:

@@ -53,7 +53,7 @@ class DecayScreen(ActionScreen):
         Binding("l", "ahead", "Look ahead", tooltip="Look 7, 30 or 90 days ahead"),
         Binding("A", "apply", "Apply", tooltip="Apply this preset, and keep it as the setting"),
         Binding("i", "pin", "Pin", tooltip="Exempt this note from decay"),
-        Binding("r", "restore", "Restore", tooltip="Bring back this note's full text"),
+        Binding("X", "restore", "Restore", tooltip="Bring back this note's full text"),
         Binding("t", "next_tab", "Tab", tooltip="Switch between moves, archive and briefs"),
         Binding("s", "sort", "Sort", tooltip="Sort by stage, age, accesses or title"),
         Binding("c", "custom", "Custom", tooltip="Try thresholds of your own"),

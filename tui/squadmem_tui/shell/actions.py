@@ -12,13 +12,19 @@ from squadmem_tui.widgets.page import Page
 
 _SHARED = [
     Binding("slash,ctrl+p", "app.palette", "Search", tooltip="Search memory, Squads and commands"),
+    Binding("r", "app.review", "Review", False, tooltip="Settle what is new, alike, repeated or outdated"),
     Binding("d", "app.decay", "Decay", False, tooltip="Preview and apply decay"),
     Binding("h", "app.health", "Health", False, tooltip="See how the memory is doing"),
     Binding("p", "app.plans", "Plans", False, tooltip="Resume and checkpoint plans"),
     Binding("a", "app.activity", "Activity", False, tooltip="See what changed, and who changed it"),
     Binding("u", "undo", "Undo", False, tooltip="Take back your last change"),
     Binding("U", "redo", "Redo", False, tooltip="Bring back what you last undid"),
-    Binding("e", "edit", "Edit", False, tooltip="Open this in your editor, at its line"),
+    Binding("E", "correct", "Edit", False, tooltip="Correct this title or text in a form"),
+    Binding("m", "move", "Move", False, tooltip="Refile this entry, or rename or move this Squad"),
+    Binding("x", "retire", "Retire", False, tooltip="Take this out of briefs and recall, with a reason"),
+    Binding("X", "restore", "Restore", False, tooltip="Put this back in force, or back in full"),
+    Binding("i", "pin", "Pin", False, tooltip="Keep this from ageing, or let it age again"),
+    Binding("e", "edit", "Editor", False, tooltip="Open this in your editor, at its line"),
     Binding("g", "links", "Follow a link", False, tooltip="Go to a link in this text"),
     Binding("z", "zoom", "Zoom", False, tooltip="Fill the screen with this pane"),
     Binding("S", "app.sync", "Sync", False, tooltip="Commit memory, merge the remote and push"),
@@ -43,6 +49,50 @@ class ActionScreen(BaseScreen):
     def subject(self) -> Memory | None:
         """The memory that `e` edits and `g` takes its links from."""
         return None
+
+    def squad_in_focus(self) -> str | None:
+        """The Squad that `m`, `x` and `X` act on in place of the subject."""
+        return None
+
+    def to_review(self) -> int:
+        return len(self.shell.waiting or ())
+
+    def _selected(self) -> Memory:
+        if not (memory := self.subject()):
+            raise SquadmemError("Select an entry or a note first.")
+        return memory
+
+    def action_correct(self) -> None:
+        self.shell.open_form("edit", self._selected().id)
+
+    def action_move(self) -> None:
+        from squadmem.operations.move import Move
+
+        if squad := self.squad_in_focus():
+            self.shell.open_form("move", squad)
+            return
+        memory = self._selected()
+        others = [(one.name, one.name) for one in self.store.browse.tree().squads if one.name != memory.squad]
+        if not memory.is_entry or not others:
+            raise SquadmemError("Only an entry of a ledger moves, and to another Squad.")
+        self.shell.choose(
+            "Move it to", others, lambda name: self.shell.confirm(Move(memory.id, name), "Move")
+        )
+
+    def action_retire(self) -> None:
+        self.shell.open_form("retire", self.squad_in_focus() or self._selected().id)
+
+    def action_restore(self) -> None:
+        from squadmem.operations.restore import Restore
+
+        self.shell.confirm(Restore(self.squad_in_focus() or self._selected().id), "Restore")
+
+    def action_pin(self) -> None:
+        from squadmem.operations.pin import Pin
+
+        memory = self._selected()
+        pinned = not self.store.browse.is_pinned(memory)
+        self.shell.confirm(Pin(memory.id, pinned), "Pin" if pinned else "Unpin")
 
     def action_zoom(self) -> None:
         if self.maximized:
@@ -102,10 +152,7 @@ class ActionScreen(BaseScreen):
     def action_links(self) -> None:
         from squadmem_tui.shell.links import choose_link
 
-        memory = self.subject()
-        if not memory:
-            raise SquadmemError("Select an entry or a note first.")
-        choose_link(self.shell, memory)
+        choose_link(self.shell, self._selected())
 
     def on_page_link_clicked(self, event: Page.LinkClicked) -> None:
         from squadmem_tui.shell.links import follow

@@ -7,7 +7,7 @@ each other.
 import gc
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from textual import events
 from textual.app import App
@@ -29,6 +29,7 @@ from squadmem_tui.shell.typeahead import TypeAhead
 
 if TYPE_CHECKING:
     from squadmem.store.changes import Applied, ChangeSet, Operation
+    from squadmem.store.review import Item
 
 YOU = Who("you (TUI)")
 _MOST_SHOWN = 60  # Files in a confirmation's diff.
@@ -57,6 +58,9 @@ class Listener:
     def index_changed(self) -> None:
         """The index has caught up with the files."""
 
+    def review_changed(self) -> None:
+        """The shell knows anew what waits for review."""
+
     def show_header(self) -> None:
         """Long work has moved on."""
 
@@ -71,6 +75,7 @@ class Shell(App[None]):
         self.jobs = Jobs(self, self.report)
         self.version = 0  # Rises with every change to the files.
         self.progress: Progress | None = None
+        self.waiting: list[Item] | None = None  # For review, once the index has been read.
         self._typeahead = TypeAhead(self)
         self._settings_problem = ""
 
@@ -94,6 +99,10 @@ class Shell(App[None]):
 
     def read(self, heading: str, source: Memory | Callable[[], str], whole: bool = False) -> None:
         """Fill the screen with a memory, or with the text that `source` makes."""
+        raise NotImplementedError
+
+    def open_form(self, form: Literal["edit", "move", "retire"], name: str) -> None:
+        """Open the form that corrects a memory or a Squad."""
         raise NotImplementedError
 
     def visit(self, memory: Memory) -> None:
@@ -138,6 +147,19 @@ class Shell(App[None]):
         for screen in self._listeners():
             screen.index_changed()
         self.on_progressed()
+        self.refresh_review()
+
+    def refresh_review(self) -> None:
+        def found(waiting: "list[Item]") -> None:
+            self.waiting = waiting
+            for screen in self._listeners():
+                screen.review_changed()
+                screen.show_header()
+
+        def find() -> "list[Item]":
+            return self.store.review.waiting(progress=lambda *_: self.store.stop_if_closed())
+
+        self.jobs.run("review", find, found)
 
     def _progressed(self, doing: str, done: int, total: int) -> None:
         """Called from the thread that does the work."""

@@ -36,11 +36,17 @@ class BaseScreen(Screen[Any], Listener):
     def header_remark(self) -> list[Span]:
         return []
 
+    def to_review(self) -> int:
+        """The count in the header, on screens from which one key leads there."""
+        return 0
+
     def show_header(self) -> None:
         remark = self.header_remark()
         if progress := self.shell.progress:
             doing, done, total = progress
             remark = [(f"{doing} ", "muted"), bar(done, total, 16), (f" {100 * done // total}%", "muted")]
+        if waiting := self.to_review():
+            remark = [*remark, (f"  ● {waiting:,} to review", "primary")]
         where = [("squadmem", "heading"), (f" · {self.store.root.name}   ", "muted"), (self.heading, "title")]
         for header in self.query("#header").results(Bar):  # A job may end while there is none, as at exit.
             header.show(*where, RIGHT, *remark)

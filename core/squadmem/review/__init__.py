@@ -1,0 +1,1 @@
+"""What waits for a person: drafts, new entries, likenesses, outdated citations and doubtful files."""

@@ -6,6 +6,7 @@ python tests/benchmarks/run.py [--only cli,hooks,core,mcp,tui,meaning] [--seed N
 import argparse
 import asyncio
 import compileall
+import datetime as dt
 import json
 import os
 import shlex
@@ -144,6 +145,8 @@ def command_line(root, writer):
     yield "`decay` dry run, the first", repeated("decay", runs=1)
     yield "`decay` dry run", repeated("decay")
     yield "`health` process", repeated("health", runs=3)
+    yield "`review` process, the first", repeated("review", runs=1)
+    yield "`review` process", repeated("review")
     yield "`decay --apply`", repeated("decay", "--apply", runs=1)
     squadmem("undo")
 
@@ -240,6 +243,10 @@ def tui(root, writer):
         [BIN / "squadmem-tui", root, "--squad"],
         root / "times" / LEDGER_SQUAD / "memory/decisions.md",
     )
+    news = (f"## {dt.date.today()} — {writer.sentence(5)}\n\n{writer.body()}\n" for _ in range(30))
+    by_an_agent = "".join(f"\n{entry}\n<!-- squadmem:by Codex -->\n" for entry in news)
+    with (root / "times" / SQUAD / "gotchas.md").open("a", encoding="utf-8") as gotchas:
+        gotchas.write(by_an_agent)
     shutil.rmtree(os.environ["SQUADMEM_CACHE"], ignore_errors=True)
     yield "TUI launch, no index", launch([*app, SQUAD], "squad3", "Status")
     yield "TUI launch: an empty Textual app", launch([sys.executable, "-c", EMPTY_APP], "ready")
@@ -287,6 +294,9 @@ def tui(root, writer):
             "TUI decay preset or look-ahead, p95",
             p95(keys(terminal, ["\x1b[C", "\x1b[C", "\x1b[C", "l"] * 10)),
         )
+        keys(terminal, "r")
+        terminal.idle()
+        yield "TUI review, moving and keeping, p95", p95(keys(terminal, "jk " * 20))
         yield "TUI peak MB", terminal.megabytes()
 
 

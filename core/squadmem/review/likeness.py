@@ -3,6 +3,7 @@
 The two look alike: they differ by a number, a "not" or one name. So numbers and negations count for nothing.
 """
 
+import functools
 import itertools
 import math
 import re
@@ -39,6 +40,11 @@ class _Bag(NamedTuple):
     text: dict[str, float]
 
 
+@functools.lru_cache(100_000)
+def _stem(word: str) -> str:
+    return words.stems(word)[0]
+
+
 def _shared(one: dict[str, float], other: dict[str, float]) -> float:
     total = sum(one.values()) + sum(other.values())
     return sum(one[stem] + other[stem] for stem in one.keys() & other.keys()) / total if total else 0.0
@@ -68,7 +74,7 @@ class Likeness:
     def _weighed(self, text: str) -> dict[str, float]:
         """In a small workspace every word is rare, so it counts as a larger one."""
         return {
-            words.stems(word)[0]: math.log((self._total + 50) / (self._holding[word] + 2))
+            _stem(word): math.log((self._total + 50) / (self._holding[word] + 2))
             for word in self._telling(text)
         }
 

@@ -2,16 +2,20 @@
 
 import itertools
 import sqlite3
+import sys
 from collections.abc import Iterator
 from functools import partial
 
 from squadmem.model import Memory, OnProgress
 from squadmem.review.likeness import IN_FORCE, Likeness
 from squadmem.search.catalogue import COLUMNS, memory_of
+from squadmem.search.child_refresh import command_for, in_child_if_large
 from squadmem.search.index import Index
+from squadmem.workspace.root import Workspace
 
 LATEST = 2000  # Only these are compared, though with all the others.
 _BATCH = 10  # So that a search in another thread never waits long.
+_MANY = 200
 Pair = tuple[Memory, Memory]
 
 
@@ -60,7 +64,7 @@ def alike(index: Index, progress: OnProgress) -> list[Pair]:
                 )
                 yield older, newer
 
-    _catch_up(index, progress)
+    in_child_if_large(partial(_catch_up, index), command_for(index.workspace, __name__), _MANY, progress)
     return index.read(lambda db: list(dict.fromkeys(read(db))))
 
 
@@ -73,3 +77,7 @@ def groups(pairs: list[Pair]) -> list[list[Pair]]:
             ours += [*theirs, pair]
             group_of |= {memory.id: ours for joined in (*theirs, pair) for memory in joined}
     return list({id(group): group for group in group_of.values()}.values())
+
+
+if __name__ == "__main__":
+    _catch_up(Index(Workspace(sys.argv[1])), lambda done, total: print(done, total, flush=True))

@@ -1,8 +1,9 @@
-"""Refreshing the index for an app that must stay quick and small: a large job goes to a child process."""
+"""Work on the index for an app that must stay quick and small: a large job goes to a child process."""
 
 import gc
 import subprocess
 import sys
+from collections.abc import Callable
 
 from squadmem.model import OnProgress
 from squadmem.search.index import Index, LargeJobError
@@ -11,22 +12,27 @@ from squadmem.workspace.root import Workspace
 _MANY_FILES = 1500
 
 
-def command_for(workspace: Workspace) -> list[str]:
-    return [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(workspace.root)]
+def command_for(workspace: Workspace, module: str = __name__) -> list[str]:
+    return [sys.executable, "-P", "-X", "utf8", "-m", module, str(workspace.root)]
 
 
 def refresh_in_child(index: Index, progress: OnProgress) -> None:
-    """`progress` may raise to stop the work."""
+    in_child_if_large(index.refresh, command_for(index.workspace), _MANY_FILES, progress)
+
+
+def in_child_if_large(
+    work: Callable[[OnProgress], object], command: list[str], large: int, progress: OnProgress
+) -> None:
+    """`command` does the same work, and prints its progress. `progress` may raise to stop the work."""
 
     def small_only(done: int, total: int) -> None:
-        if total > _MANY_FILES:
+        if total > large:
             raise LargeJobError
         progress(done, total)
 
     try:
-        index.refresh(small_only)
+        work(small_only)
     except LargeJobError:
-        command = command_for(index.workspace)
         with subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as child:
@@ -36,7 +42,7 @@ def refresh_in_child(index: Index, progress: OnProgress) -> None:
             except BaseException:
                 child.kill()
                 raise
-        index.refresh(progress)  # It finds nothing left to do, unless the child failed.
+        work(progress)  # It finds nothing left to do, unless the child failed.
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ LEDGERS = {
         f"## {title}\n\n**Date:** 2026-01-0{n}\n\n### Context\n\nc{n}\n\n### Decision\n\nd{n}\n\n"
         for n, title in enumerate(("Alpha first", "Beta queue", "Gamma last"), 5)
     ),
+    "table": "| Date | Decision | Why |\n|---|---|---|\n| 2026-01-05 | Alpha first | one |\n"
+    "| 2026-01-06 | Beta queue | two |\n| 2026-01-07 | Gamma last | three |\n",
     "crlf": "## 2026-01-05 — Alpha first\r\n\r\n## 2026-01-06 — Beta queue\r\ntwo\r\n\r\n"
     "## 2026-01-07 — Gamma last\r\n",
 }
@@ -118,7 +120,10 @@ def test_a_moved_squad_takes_its_plan_link_ids_and_l1(space):
     assert space.files() == before
 
 
-def test_a_move_is_not_undone_over_what_was_written_since(space):
+@pytest.mark.parametrize("has_a_manual", [True, False])
+def test_a_move_is_not_undone_over_what_was_written_since(space, has_a_manual):
+    if not has_a_manual:
+        (space.root / "times/shop/web/CLAUDE.md").unlink()
     space.ok("move", "shop/web", "site")
     number = space.json("history")[0]["number"]
     space.close("site", status="Later", gotchas=[{"title": "Later"}])
@@ -142,7 +147,8 @@ def test_a_rule_reaches_the_briefs_of_its_sources(space, third, home):
     (rule,) = {space.json("show", source)["superseded_by"] for source in sources}
     assert rule.startswith(home)
     assert all(source in space.read(rule) for source in sources)
-    for squad in ("shop/web", third):
+    space.ok("move", "shop/web", "far/web")
+    for squad in ("far/web", third):
         assert "Write every schedule in UTC." in space.ok("open", squad)
 
 
@@ -177,3 +183,62 @@ def test_no_correction_publishes_what_git_ignores(tmp_path):
     space.ok("edit", entry, "--title", "A merger", "--text", "Soon")
     space.ok("sync")
     assert "quokka" not in published(space).lower()
+
+
+def test_a_time_is_renamed(space):
+    space.ok("move", "shop", "store")
+    assert [squad["name"] for squad in space.json("tree")] == ["store", "store/web"]
+
+
+@pytest.mark.parametrize("shape", LEDGERS)
+def test_a_squad_is_retired_whatever_its_ledger_looks_like(space, shape):
+    space.write(DECISIONS, LEDGERS[shape])
+    space.ok("retire", "shop/web")
+    assert [entry["retired"] for entry in space.json("log")] == [True] * 3
+    assert "Retired:" not in space.ok("tree")
+    assert "is retired" in space.run("add", "gotcha", "Late", "--squad", "web").err
+    space.ok("restore", "shop/web")
+    assert not any(entry["retired"] for entry in space.json("log"))
+
+
+def test_headings_stay_headings_and_links_keep_their_target(space):
+    space.ok("new", "ops/db")
+    space.write("times/shop/web/spec.md", "# Spec\n")
+    space.write(DECISIONS, LEDGERS["parts"].replace("d6", "See [it](../spec.md#top), [not](../gone.md)."))
+    entry = space.json("show", id_of(space, "Beta queue"))
+    space.ok("edit", entry["id"], "--text", entry["body"].replace("c6", "more"))
+    assert "\n### Context\n\nmore" in space.read(DECISIONS)
+    space.ok("move", entry["id"], "db")
+    moved = space.read("times/ops/db/memory/decisions.md")
+    assert "\n### Decision\n\nSee [it](../../../shop/web/spec.md#top), [not](../gone.md)." in moved
+
+
+def test_two_people_reword_one_entry_and_both_texts_stay(tmp_path):
+    pair = ours, theirs = clones(tmp_path, 2)
+    theirs.git("config", "user.name", "Other")
+    entry = added(ours, "gotcha", "Cron is early", "It runs in UTC")
+    converge(pair)
+    for space, text in zip(pair, ("Ours says so", "Theirs differs"), strict=True):
+        space.ok("edit", entry, "--text", text)
+    converge(pair)
+    assert all(text in ours.read(GOTCHAS) for text in ("Ours says so", "Theirs differs"))
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize(
+    ("act", "field", "value"),
+    [
+        (("retire",), "retired", True),
+        (("edit", "--text", "Set TZ"), "body", "Set TZ"),
+        (("edit", "--title", "Jobs fire too soon"), "title", "Jobs fire too soon"),
+    ],
+)
+def test_a_correction_follows_an_entry_that_another_clone_moved(tmp_path, first, act, field, value):
+    pair = ours, theirs = clones(tmp_path, 2)
+    entry = added(ours, "gotcha", "Cron is early", "It runs in UTC")
+    converge(pair)
+    ours.ok("move", entry, "api")
+    theirs.ok(act[0], entry, *act[1:])
+    converge(pair[::-1] if first else pair)
+    (merged,) = ours.json("log", "--kind", "gotcha")
+    assert (merged["squad"], merged[field]) == ("shop/api", value)

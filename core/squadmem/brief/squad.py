@@ -5,7 +5,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 
 from squadmem import open_sessions, recent, usage
 from squadmem.brief.budget import Contents, Gap
@@ -21,7 +21,7 @@ from squadmem.model import Memory, State
 from squadmem.outdated_marks import OutdatedMarks
 from squadmem.plans.suite import owner_of, suites
 from squadmem.text import clip, one_line, quoted
-from squadmem.workspace.layout import RULE, STAMPER, STAMPERS_RULE
+from squadmem.workspace.layout import RULE, STAMPERS_RULE
 from squadmem.workspace.settings import Preset
 from squadmem.workspace.tree import Squad
 
@@ -96,23 +96,18 @@ class Briefs:
                     yield document(memory.path, memory.body, memory.path, worth)
 
     def _rules(self, lineage: list[Squad]) -> Iterator[Part]:
-        """Those promoted in these Squads, and those of Stamper's that came from them."""
+        """Those promoted in these Squads, and those that came from them, wherever they are now."""
         paths = [path for owner in lineage for path in owner.paths("foundation") if RULE in path]
-        paths += [path for path, squads in self._stampers_rules if squads.intersection(lineage)]
-        for rule in self.reader.memories(paths):
+        sources = [*self.reader.entries(lineage, "gotcha"), *self.reader.entries(lineage[-1:], "decision")]
+        promoted = {
+            one.retirement for one in sources if RULE in one.retirement or STAMPERS_RULE in one.retirement
+        }
+        paths += sorted(rule.path for rule in map(self.ids.named_successor, promoted) if rule)
+        for rule in self.reader.memories(dict.fromkeys(paths)):
             if not rule.retirement:
                 yield document(
                     "Rules", rule.body.partition("\n\nLearnt from:")[0], rule.path, Worth.PINNED_POINT
                 )
-
-    @cached_property
-    def _stampers_rules(self) -> list[tuple[str, set[Squad | None]]]:
-        found = []
-        for name in self.reader.workspace.names(STAMPER):
-            if name.startswith(STAMPERS_RULE) and (note := self.reader.file(f"{STAMPER}/{name}").note):
-                names = filter(None, note.header.get("squads", "").split(", "))
-                found.append((f"{STAMPER}/{name}", set(map(self.ids.former_squad, names))))
-        return found
 
     def _state(self, squad: Squad, decisions: list[Memory]) -> Iterator[Part]:
         path, title = squad.path("state"), _state_title(squad.name)

@@ -87,7 +87,7 @@ class Planner:
 
     def write(self, path: str, text: str) -> None:
         """Set a file's text, keeping its encoding and line ends."""
-        self.put(path, decode(self.read_bytes(path), path).encode(text))
+        self.put(path, decode(self.read_bytes(path), path).encode(text), self._like.get(path, ""))
 
     def free_path(self, path: str, separator: str = "-") -> str:
         """`path`, or the first numbered name beside it that nothing uses."""

@@ -95,6 +95,8 @@ def tree_command(parser: Parser) -> Run:
 
 def _print_glance(glance: Glance, width: int, today: dt.date) -> None:
     squad, state, marks = glance.squad, glance.state, []
+    if state.retirement:
+        marks.append("retired")
     if state.problems:
         marks.append(plural(len(state.problems), "problem"))
     if glance.left_open:

@@ -1,6 +1,8 @@
 """Changing or taking out one entry of a ledger, and no character of any other."""
 
+import contextlib
 from collections import Counter
+from collections.abc import Mapping
 
 from squadmem.errors import SquadmemError
 from squadmem.markdown import blocks, ledger, marks
@@ -8,6 +10,10 @@ from squadmem.markdown.ledger import Entry, Ledger
 from squadmem.markdown.marks import Marks
 from squadmem.markdown.structure import LINE
 from squadmem.text import checksum
+
+
+def _told(entries: list[Entry]) -> Counter[object]:
+    return Counter((one.date, one.title, one.body) for one in entries)
 
 
 class Amending:
@@ -18,36 +24,54 @@ class Amending:
         self._own = blocks.content(parsed.text[self.entry.start : self.entry.end])
         self._indent = "  " if self._block.depth == LINE else ""
 
+    @property
+    def is_a_row(self) -> bool:
+        return self._own.startswith("|")
+
     def _refusal(self, why: str) -> SquadmemError:
         return SquadmemError(f"{self._path}:{self.entry.line}: {why}. Change it in your editor.")
 
     def _checked(self, text: str, fewer: int) -> Ledger:
         """Every other entry reads as it did."""
-
-        def told(entries: list[Entry]) -> Counter[object]:
-            return Counter((one.date, one.title, one.body) for one in entries)
-
         after, before = ledger.parse(text, self._order), self._ledger.entries
-        others = told([one for one in before if one is not self.entry])
-        if len(after.entries) != len(before) - fewer or others - told(after.entries):
+        others = _told([one for one in before if one is not self.entry])
+        if len(after.entries) != len(before) - fewer or others - _told(after.entries):
             raise self._refusal("that would change how the ledger's other entries are read")
         return after
 
     def _with(self, own: str) -> Ledger:
-        if self._own.startswith("|"):
+        if self.is_a_row:
             raise self._refusal("this entry is a table's row")
         text, start = self._ledger.text, self.entry.start
         return self._checked(text[:start] + own + text[start + len(self._own) :], 0)
 
     def marked(self, new: Marks) -> str:
-        bare = marks.read(self._own)[0].rstrip()
-        return (
-            self._ledger.text
-            if new == self.entry.marks
-            else self._with(marks.written(bare, new, self._indent)).text
-        )
+        return self._ledger.text if new == self.entry.marks else self._with(self._own_with(new)).text
+
+    def _own_with(self, new: Marks) -> str:
+        return marks.written(marks.read(self._own)[0].rstrip(), new, self._indent)
+
+    @classmethod
+    def all_retired(cls, parsed: Ledger, retirements: Mapping[str, str], path: str, order: str | None) -> str:
+        """Many entries, by slug, with the ledger read only once more."""
+        parts, at = [], 0
+        for one in (cls(parsed, e.slug, path, order) for e in parsed.entries if e.slug in retirements):
+            new = one.entry.marks._replace(retirement=retirements[one.entry.slug])
+            parts += [parsed.text[at : one.entry.start], one._own_with(new)]
+            at = one.entry.start + len(one._own)
+        text = "".join(parts) + parsed.text[at:]
+        if _told(ledger.parse(text, order).entries) != _told(parsed.entries):
+            raise SquadmemError(f"{path}: marking its entries would change how they are read.")
+        return text
 
     def reworded(self, title: str, body: str) -> str:
+        """Headings in its text stay headings, unless the ledger would then be read otherwise."""
+        escaped = blocks.escape(body)
+        with contextlib.suppress(SquadmemError):
+            return self._reworded(title, body, blocks.with_headings(escaped, self._block.depth + 1))
+        return self._reworded(title, body, escaped)
+
+    def _reworded(self, title: str, body: str, stored: str) -> str:
         """Under another slug, it notes the one that it had."""
         cut = min(self._block.body - self.entry.start, len(self._own))
         head, rest = self._own[:cut].rstrip("\n"), marks.read(self._own[cut - 1 :])[0][1:]
@@ -55,7 +79,7 @@ class Amending:
         if title != self.entry.title:
             head = self._retitled(head, title)
         if body != self.entry.body:
-            lines = blocks.escape(body).split("\n")
+            lines = stored.split("\n")
             gap, rest = (
                 "\n" if self._indent else "\n\n",
                 "\n".join(line and self._indent + line for line in lines),

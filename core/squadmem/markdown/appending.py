@@ -19,7 +19,8 @@ class New(NamedTuple):
     title: str
     body: str
     marks: Marks = NONE
-    is_a_document: bool = False  # Its headings of the fourth level and below stay headings.
+    is_a_document: bool = False  # Its headings stay headings, from level `top` down.
+    top: int = 4
 
 
 def add(ledger: Ledger, path: str, *entries: New) -> str:
@@ -90,12 +91,12 @@ def _inserted(text: str, at: int, depth: int, entries: Sequence[New]) -> str:
 
 
 def _block(entry: New, depth: int) -> str:
-    date, title, body, marked, is_a_document = entry
+    date, title, body, marked, is_a_document, top = entry
     if depth == LINE and not title and body == one_line(body):
         title, body = body, ""
     stored = blocks.escape(body)
-    if is_a_document and depth <= 3:
-        stored = re.sub(r"(?m)^\\(?=#{4,6} )", "", stored)
+    if is_a_document and depth < top:
+        stored = blocks.with_headings(stored, top)
     stored = marks.written(stored, marked).lstrip("\n")
     label = " — ".join(str(part) for part in (date, title) if part)
     if depth < LINE:

@@ -216,6 +216,11 @@ def escape(text: str) -> str:
     return _outside_fences(r"^([ \t]*)" + _STRUCTURE, r"\1\\", text)
 
 
+def with_headings(escaped: str, top: int) -> str:
+    """Its headings of this level and below are headings again."""
+    return _outside_fences(rf"^\\(?=#{{{top},6}} )", "", escaped) if top <= 6 else escaped
+
+
 def unescape(text: str) -> str:
     return _outside_fences(r"^([ \t]*)\\" + _STRUCTURE, r"\1", text) if "\\" in text else text
 

@@ -85,7 +85,7 @@ def parse(text: str, order: str | None = None) -> State:
 
 def _opening_words(text: str, found: Sequence[Section]) -> str:
     """In a file with no fields, they are the status."""
-    return first_paragraph(text[header.body_start(text) : _first_heading(text, found)])
+    return first_paragraph(marks.read(text[header.body_start(text) : _first_heading(text, found)])[0])
 
 
 def unclear(text: str) -> list[tuple[int, str]]:

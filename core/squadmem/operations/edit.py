@@ -27,11 +27,14 @@ class Edit(NamedTuple):
         if not title:
             raise SquadmemError("It needs a title.")
         if (title, body) != (old.title, old.body):
+            line = old.line
             if old.is_entry:
-                planning.write(old.path, amending(planning, old).reworded(title, body))
+                entry = amending(planning, old)
+                planning.write(old.path, entry.reworded(title, body))
+                line = entry.entry.line
             else:
                 planning.write(old.path, _reworded_note(planning.read(old.path), old, title, body))
-            new = next(one for one in planning.reader.file(old.path).memories if one.line == old.line)
+            new = next(one for one in planning.reader.file(old.path).memories if one.line == line)
             corrections.keep(planning, old, new)
             no_longer_recent(planning, old)
             planning.reviewed.append(new)

@@ -34,8 +34,7 @@ class Promote(NamedTuple):
             )
         values = {"title": title, "created": str(planning.today), "by": planning.author}
         if not home:
-            squads = ", ".join(sorted({one.squad for one in sources if one.squad}))
-            values |= {"type": "feedback", "squads": squads}
+            values["type"] = "feedback"
             list_for_stamper(planning, path, f"- [A rule]({path.rpartition('/')[2]}) — {one_line(title)}")
         cited = "".join(f"- `{one.id}`\n" for one in sources)
         planning.write(path, f"{header.update('', values)}\n{blocks.escape(rule)}\n\nLearnt from:\n\n{cited}")

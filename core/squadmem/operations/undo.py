@@ -21,6 +21,7 @@ class Undo(NamedTuple):
     def plan(self, planning: Planning) -> str:
         number = planning.undoes = self.number or own.to_undo(planning.workspace, planning.who)
         change = history.change_set(planning.workspace, number)
+        _refuse_if_moved_and_written(planning, number, change)
         states = [edit for edit in change.edits if kind_of(edit.path) == "state"]
         outvoted = _outvoted(planning, number, change, states)
         untouched = not outvoted and all(
@@ -104,4 +105,19 @@ def _refuse_if_in_use(planning: Planning, number: int) -> None:
             raise SquadmemError(
                 f"Change {number} made {folder}, which has been written in since. "
                 "Undo the later changes first."
+            )
+
+
+def _refuse_if_moved_and_written(planning: Planning, number: int, change: ChangeSet) -> None:
+    """What was written in a Squad's new place would be left behind there."""
+    gone = {edit.path for edit in change.edits if edit.after is None}
+    arrived = (edit for edit in change.edits if edit.before is None and edit.like in gone)
+    squads = {role.squad for edit in arrived if (role := classify(edit.path)) and role.squad}
+    written = {edit.path: edit.after for edit in change.edits}
+    for squad in sorted(squads):
+        paths = (path for path in Walk(planning.workspace).paths(f"times/{squad}") if kind_of(path) != "l1")
+        if any(planning.read_bytes(path) != written.get(path) for path in paths):
+            raise SquadmemError(
+                f"Change {number} moved a Squad to {squad}, which has been written in since. "
+                "Move it back instead, with `squadmem move`."
             )

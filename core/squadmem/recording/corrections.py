@@ -5,7 +5,7 @@ from squadmem.markdown import header
 from squadmem.model import Memory
 from squadmem.planning import Planning
 from squadmem.recording.standing import retirement_now
-from squadmem.text import slug
+from squadmem.text import checksum, slug
 from squadmem.workspace.private import would_leak
 
 FOLDER = "sessions/corrected"
@@ -15,10 +15,6 @@ def keep(planning: Planning, old: Memory, new: Memory) -> None:
     """It is retired in favour of the corrected one, so it is never taken for current."""
     if old.body in new.body and old.title in new.title:
         return
-    name = f"{planning.today}-{slug(secrets.masked(old.title), 40) or 'text'}-{old.checksum % 16**6:06x}.md"
-    folder = FOLDER
-    if would_leak(planning.workspace, old.path, f"{FOLDER}/{name}"):
-        folder = planning.private_folder(FOLDER)
     retirement = retirement_now(planning, "This is its text before a correction.", new.id)
     values = {
         "title": old.title,
@@ -26,5 +22,9 @@ def keep(planning: Planning, old: Memory, new: Memory) -> None:
         "by": old.by or None,
         "retired": retirement,
     }
-    text = header.update("", values) + f"\n{old.body}\n"
-    planning.put(planning.free_path(f"{folder}/{name}"), secrets.masked(text).encode(), like=old.path)
+    text = secrets.masked(header.update("", values) + f"\n{old.body}\n")
+    # Named after all of its text, so that two clones never conflict over it.
+    name = f"{planning.today}-{slug(secrets.masked(old.title), 40) or 'text'}-{checksum(text)[1:]}.md"
+    is_private = would_leak(planning.workspace, old.path, f"{FOLDER}/{name}")
+    folder = planning.private_folder(FOLDER) if is_private else FOLDER
+    planning.put(planning.free_path(f"{folder}/{name}"), text.encode(), like=old.path)

@@ -44,6 +44,8 @@ def add_entry(
     if old:
         body = superseding(body, old.id)
 
+    if planning.reader.state(squad).retirement and kind != "journal":
+        planning.notices.append(f"{squad.name} is retired, so few will read this {kind}.")
     parsed = ledger_of(planning, squad, kind)
     if not ledger.holds(parsed, None if kind == "gotcha" else planning.today, title, body):
         known = {checksum(old.id): old.reference.fingerprint} if old and old.reference.fingerprint else {}

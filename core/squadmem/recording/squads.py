@@ -56,8 +56,8 @@ def retire(planning: Planning, squad: Squad, why: str) -> None:
             continue
         line = marks.retired_line(standing.retirement_now(planning, why))
         planning.write(path, _under_the_title(planning.read(path) or f"# STATE — {one.name}\n", line))
-        for memory in planning.ids.in_force(_memories(planning, one)):
-            standing.set_retirement(planning, memory, standing.retirement_now(planning, _WITH_ITS_SQUAD))
+        in_force = list(planning.ids.in_force(_memories(planning, one)))
+        standing.set_retirements(planning, in_force, standing.retirement_now(planning, _WITH_ITS_SQUAD))
 
 
 def restore(planning: Planning, squad: Squad) -> None:
@@ -68,9 +68,10 @@ def restore(planning: Planning, squad: Squad) -> None:
             continue
         path = one.path("state")
         planning.write(path, marks.without(planning.read(path), "retired"))
-        for memory in _memories(planning, one):
-            if memory.retirement.endswith(_WITH_ITS_SQUAD):
-                standing.set_retirement(planning, memory, "")
+        with_it = [
+            memory for memory in _memories(planning, one) if memory.retirement.endswith(_WITH_ITS_SQUAD)
+        ]
+        standing.set_retirements(planning, with_it, "")
 
 
 def _files_under(planning: Planning, folder: str) -> Iterator[str]:

@@ -5,8 +5,9 @@ import re
 from squadmem import recent
 from squadmem.errors import SquadmemError
 from squadmem.ids import split_id
-from squadmem.markdown import header, ledger
+from squadmem.markdown import appending, header, ledger
 from squadmem.markdown.amending import Amending
+from squadmem.markdown.marks import Marks
 from squadmem.model import Memory, Retirement
 from squadmem.planning import Planning
 from squadmem.text import checksum, one_line, typed
@@ -16,9 +17,23 @@ _RETIRABLE = ("decision", "gotcha", "note", "stamper", "incident", "foundation")
 _LONGEST_REASON = 2000
 
 
-def amending(planning: Planning, entry: Memory) -> Amending:
+def as_it_stands(planning: Planning, entry: Memory) -> Amending:
     order = planning.reader.settings.date_order
     return Amending(ledger.parse(planning.read(entry.path), order), split_id(entry.id)[1], entry.path, order)
+
+
+def amending(planning: Planning, entry: Memory) -> Amending:
+    """A table's row has no room for a change, so it first becomes an entry of its own."""
+    found, order = as_it_stands(planning, entry), planning.reader.settings.date_order
+    if not found.is_a_row:
+        return found
+    former = checksum(found.entry.slug)
+    own = appending.New(entry.date, entry.title, entry.body, Marks(was=(former,)))
+    planning.write(entry.path, appending.add(ledger.parse(found.removed(), order), entry.path, own))
+    parsed = ledger.parse(planning.read(entry.path), order)
+    return Amending(
+        parsed, next(one.slug for one in parsed.entries if former in one.marks.was), entry.path, order
+    )
 
 
 def can_be_retired(memory: Memory) -> bool:
@@ -54,6 +69,19 @@ def set_retirement(planning: Planning, memory: Memory, retirement: str) -> None:
         )
 
 
+def set_retirements(planning: Planning, memories: list[Memory], retirement: str) -> None:
+    """As `set_retirement`, in a time that does not grow with the square of a ledger's size."""
+    order = planning.reader.settings.date_order
+    for path in dict.fromkeys(memory.path for memory in memories):
+        lines, own = planning.read(path).split("\n"), [one for one in memories if one.path == path]
+        singly = [one for one in own if not one.is_entry or lines[one.line - 1].startswith("|")]
+        if slugs := {split_id(one.id)[1]: retirement for one in own if one not in singly}:
+            parsed = ledger.parse(planning.read(path), order)
+            planning.write(path, Amending.all_retired(parsed, slugs, path, order))
+        for memory in singly:
+            set_retirement(planning, memory, retirement)
+
+
 def retire(planning: Planning, memory: Memory, why: str, successor: Memory | None = None) -> None:
     if successor:
         _refuse_as_successor(planning, memory, successor)
@@ -75,7 +103,8 @@ def _refuse_as_successor(planning: Planning, old: Memory, new: Memory) -> None:
 
 def restore(planning: Planning, memory: Memory) -> None:
     """Its own line goes, and so does each line that says it is superseded, if squadmem wrote that."""
-    set_retirement(planning, memory, "")
+    if memory.retirement:
+        set_retirement(planning, memory, "")
     while (newer := planning.ids.successor(memory._replace(retirement=""))) and _disown(
         planning, newer, memory
     ):

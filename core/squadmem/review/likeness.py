@@ -25,6 +25,7 @@ _NOTHING = frozenset("always cannot never nunca sempre must dont avoid evite dev
 _LABEL = (
     r"(?m)^(?:[-*] )?\*\*(?:author|by|date|data|status|source|quem decidiu)\b.*|^#+ .*|\*\*[^*\n]{1,30}:\*\*"
 )
+_AROUND_A_FILES_NAME = r"(?<![\w.-])(?:[\w.-]{1,60}/)+(?=[\w-]+\.\w)|(?<=\w)\.[a-z]{1,4}\b"
 _BOILERPLATE = (
     r"\b(?:squad|time|team|project|projeto|ledger|memory|memoria)\b.{0,40}"
     r"\b(?:created|criad[oa]|bootstrap\w*|initiali[sz]ed|inicializad[oa])\b"
@@ -81,7 +82,8 @@ class Likeness:
     def _bag(self, memory: Memory) -> _Bag:
         if (key := memory.checksum) not in self._bags:
             text = f"{memory.title}\n{re.sub(_LABEL, '', memory.body[:_START])}"
-            self._bags[key] = _Bag(self._weighed(memory.title), self._weighed(text))
+            title, text = (re.sub(_AROUND_A_FILES_NAME, " ", one) for one in (memory.title[:_START], text))
+            self._bags[key] = _Bag(self._weighed(title), self._weighed(text))
         return self._bags[key]
 
     def _candidates(self, memory: Memory) -> list[Memory]:

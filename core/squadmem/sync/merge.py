@@ -1,5 +1,6 @@
 """The tree that merges two commits: memory by meaning, and all else by git. No working file is touched."""
 
+import contextlib
 import datetime as dt
 import posixpath
 
@@ -7,7 +8,7 @@ from squadmem.errors import SquadmemError
 from squadmem.markdown import appending, ledger, state
 from squadmem.markdown.document import decode
 from squadmem.model import LEDGER_KINDS
-from squadmem.sync import objects, renames
+from squadmem.sync import objects, refiled, renames
 from squadmem.sync.decayed import Notes
 from squadmem.sync.draft import Commit, drafting
 from squadmem.sync.objects import Entry
@@ -47,6 +48,7 @@ class Merge:
         memory = {path: file for path, file in self._files.items() if repo.is_memory(path)}
         self._merged |= {path: file.changed for path, file in memory.items()}
         self._settle({path: file for path, file in memory.items() if file.is_contested})
+        self._follow_entries(memory)
         if self._conflicts:
             raise ConflictError(
                 f"{', '.join(self._conflicts[:10])}: changed in the same place here and on the remote. "
@@ -124,6 +126,37 @@ class Merge:
         for path, text in lost.items():
             if text:
                 self._journal(path, text)
+
+    def _follow_entries(self, memory: dict[str, Versions[Entry]]) -> None:
+        repo = self._repo
+        ledgers = {
+            path: entry
+            for path in memory
+            if kind_of(repo.inner(path)) in LEDGER_KINDS
+            and (entry := self._merged.get(path))
+            and entry.is_file
+        }
+        contested = {
+            path: memory[path] for path in ledgers if memory[path].is_contested and all(memory[path])
+        }
+        if not contested or len(ledgers) < 2 or self._conflicts:
+            return
+        versions = [(path, entry) for path, file in contested.items() for entry in file if entry]
+        data = objects.read(repo, [*ledgers.items(), *versions])
+        readable = {}
+        for path, entry in ledgers.items():
+            with contextlib.suppress(SquadmemError):
+                readable[path] = decode(data[entry], path)
+        texts = {path: document.text for path, document in readable.items()}
+        for path in sorted(contested.keys() & texts.keys()):
+            base, *sides = (decode(entry and data[entry], path).text for entry in contested[path])
+            for mover in sides:
+                refiled.reunite(texts, path, base, mover, repo.workspace.settings.date_order)
+        for path, document in readable.items():
+            if texts[path] != document.text:
+                self._merged[path] = objects.store(
+                    repo, path, document.encode(texts[path]), like=ledgers[path]
+                )
 
     def _notes(self) -> dict[str, Versions[Entry]]:
         before = objects.listing(self._repo, self._commits[0], KNOWLEDGE, ARCHIVE)

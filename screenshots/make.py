@@ -24,6 +24,7 @@ SHOTS = {
     ],
     "palette": ["/", ["pasword reset"]],
     "decay": ["d", *"jjjjjjjj"],
+    "review": ["r", *"jjjj"],
     "health": ["h", "j"],
     "plans": ["p"],
 }

@@ -136,7 +136,6 @@ def test_only_what_was_there_and_has_gone_is_outdated(space, code, cited, days, 
 
 def test_an_outdated_entry_is_marked_until_it_is_kept(space, code):
     session = Session(space, code.root)
-    session.start()
     space.write(GOTCHAS, f"## {days_ago(10)} — It rounds twice\n\nSee `src/totals.py` and `src/cart.py`.\n")
     (item,) = waiting(space, "outdated")
     assert "renamed to src/sums.py" in space.ok("open", "web")

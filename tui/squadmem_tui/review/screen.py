@@ -99,7 +99,8 @@ class ReviewScreen(ActionScreen):
 
     def review_changed(self) -> None:
         self._leaving &= {item.key for item in self.shell.waiting or ()}
-        self._show_queue()
+        if not self.queue.items or [*self._items(), *self._alerts] != self.queue.items:
+            self._show_queue()
 
     def _show_queue(self) -> None:
         items, is_known = self._items(), self.shell.waiting is not None
@@ -214,8 +215,8 @@ class ReviewScreen(ActionScreen):
 
     def action_keep(self) -> None:
         """The rows go at once, and come back if the verdict cannot be written."""
-        keys = self._selection or {self.item.key if self.item else ""}
-        chosen = [item for item in self._items() if item.key in keys]
+        settled = set(self._selection) or {self.item.key if self.item else ""}
+        chosen = [item for item in self._items() if item.key in settled]
 
         def keep() -> _Kept:
             applied = self.store.review.keep(chosen)
@@ -223,13 +224,15 @@ class ReviewScreen(ActionScreen):
 
         def kept(verdict: _Kept) -> None:
             self._kept.append(verdict)
-            self.shell.refresh_review()
+            self.shell.waiting = [item for item in self.shell.waiting or () if item.key not in settled]
+            if self.shell.jobs.busy("review"):  # What it finds may be from before the verdict.
+                self.shell.refresh_review()
 
         def failed(error: Exception) -> None:
             self._bring_back(chosen)
             self.shell.report(error)
 
-        self._leaving |= keys
+        self._leaving |= settled
         self._show_queue()
         self.shell.jobs.run(f"keep {id(chosen)}", keep, kept, failed)
 

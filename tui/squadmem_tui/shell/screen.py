@@ -54,6 +54,9 @@ class BaseScreen(Screen[Any], Listener):
     def on_mount(self) -> None:
         self.show_header()
 
+    def on_screen_resume(self) -> None:
+        self.show_header()
+
     def on_screen_suspend(self) -> None:
         """Old notices would cover what opens now."""
         if self in self.app.screen_stack[:-1]:

@@ -42,8 +42,9 @@ class Bar(Widget):
     text = Text()
 
     def show(self, *parts: Span) -> None:
-        self.text = spans(*parts)
-        self.refresh()
+        if (text := spans(*parts)) != self.text:
+            self.text = text
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
         left, *right = self.text.split("\t") or [Text()]

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import sysconfig
 import tomllib
 from pathlib import Path
 
@@ -95,7 +96,8 @@ def test_no_path_of_this_machine_reaches_a_file_that_git_carries(space, home):
     assert (home.root / ".claude/settings.json").is_symlink()
 
 
-def test_the_first_releases_wiring_is_reported_and_brought_up_to_date(space):
+def test_the_first_releases_wiring_is_reported_and_brought_up_to_date(space, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     old = {"type": "command", "command": "squadmem hook session-start", "timeout": 10}
     space.write(
         ".claude/settings.json", json.dumps({"hooks": {"SessionStart": [{"hooks": [old]}, OWN_HOOK]}})

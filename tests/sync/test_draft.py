@@ -181,7 +181,7 @@ def test_ctrl_c_lets_a_hook_put_back_what_it_stashed(pair):
     a.close("web", journal="new")
     os.mkfifo(a.root / ".git/started")
     restore = "trap 'sleep 0.2; echo yes >.git/restored; exit 1' INT"
-    hook(a, "pre-commit", f"{restore}\necho >.git/started\nwhile :; do sleep 0.05; done")
+    hook(a, "pre-commit", f"{restore}\nsleep 0.3\necho >.git/started\nwhile :; do sleep 0.05; done")
     interruptible = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([*SQUADMEM, "sync"], cwd=a.root, preexec_fn=interruptible) as sync:
         a.read(".git/started")

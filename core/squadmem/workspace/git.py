@@ -75,8 +75,8 @@ def _finishes(process: subprocess.Popen[bytes], feed: bytes, seconds: int) -> bo
     timer = threading.Timer(seconds, _terminate, [process])
     timer.daemon = True
     started = time.monotonic()
-    timer.start()
     try:
+        timer.start()  # It waits for its thread, and Ctrl-C may come meanwhile.
         process.communicate(feed)
     except KeyboardInterrupt:
         _terminate(process)

@@ -9,7 +9,7 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "tests"))
 
 from pilot import running  # noqa: E402
-from squadmem.store.live import throwaway_demo  # noqa: E402
+from squadmem.store.demo import throwaway_demo  # noqa: E402
 from support import Space  # noqa: E402
 
 JOURNAL = "A pending Pix charge now survives a reload. Tested on two phones."

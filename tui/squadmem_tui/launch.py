@@ -39,7 +39,7 @@ def _start(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> tupl
     """The workspace and the Squad to open. With no workspace, the app offers to make one."""
     root, name = arguments.root, arguments.squad
     if arguments.demo:
-        from squadmem.store.live import throwaway_demo
+        from squadmem.store.demo import throwaway_demo
 
         root, first = cleanup.enter_context(throwaway_demo())
         name = name or first

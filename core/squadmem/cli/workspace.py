@@ -28,6 +28,7 @@ def init_command(parser: Parser) -> Run:
     def run(arguments: Arguments) -> None:
         from squadmem.operations.make_demo import MakeDemo
         from squadmem.operations.make_workspace import MakeWorkspace
+        from squadmem.store.demo import give_a_past
 
         folders = {
             os.path.realpath(os.path.expanduser(name)) for name in (arguments.folder, arguments.root) if name
@@ -42,7 +43,7 @@ def init_command(parser: Parser) -> Run:
             store.apply(MakeDemo(untidy=True))
         say(f"The workspace is ready in {store.root}.", *store.make_workspace())
         if arguments.demo:
-            store.give_the_demo_a_past()
+            give_a_past(store)
         if store.browse.tree().squads:
             say("Open it with `squadmem-tui`.")
         else:

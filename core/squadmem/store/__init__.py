@@ -135,15 +135,6 @@ class Store:
             self.links.adopt()
         return self.git.init()
 
-    def give_the_demo_a_past(self) -> None:
-        from squadmem.demo import past
-        from squadmem.trails.trail import Step, Trail, name_of
-
-        past.make_history(self._workspace, self.clock())
-        trail = Trail(self._workspace, name_of("demo"))
-        for kind, text in past.STEPS:
-            trail.add(Step(self.clock().timestamp() - 7200, kind, text, client="Claude Code"))
-
     def _plan(self, operation: "Operation") -> "ChangeSet":
         from squadmem.planning import Planning, plan
 

@@ -2,13 +2,13 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from squadmem.errors import SquadmemError
 from squadmem.model import OnProgress, Who
-from squadmem.search.index import Index, cache_file, delete_database, vectors_file
+from squadmem.search.index import Index
 from squadmem.store import Clock, Store
 from squadmem.workspace import local
 from squadmem.workspace.root import Workspace
@@ -100,24 +100,3 @@ class LiveStore(Store):
 
     def remembered_in(self, folder: str) -> list[str]:
         return local.newest_first(self._workspace, folder)
-
-
-@contextlib.contextmanager
-def throwaway_demo() -> Iterator[tuple[Path, str]]:
-    """The demo in a temporary folder, and the Squad to start at. The folder and its index go afterwards."""
-    import tempfile
-
-    from squadmem.demo import FIRST_SQUAD
-    from squadmem.operations.make_demo import MakeDemo
-
-    with tempfile.TemporaryDirectory(prefix="squadmem-", ignore_cleanup_errors=True) as folder:
-        store = Store.at(Path(folder, "acme"), Who("script"))
-        store.apply(MakeDemo(untidy=True))
-        with contextlib.suppress(SquadmemError):
-            store.git.init()
-        store.give_the_demo_a_past()
-        try:
-            yield store.root, FIRST_SQUAD
-        finally:
-            for file in (cache_file, vectors_file):
-                delete_database(file(store.workspace()))

@@ -12,8 +12,8 @@ from textual.screen import Screen
 
 from squadmem.linking.checkout import checkout_at
 from squadmem.store import Store
+from squadmem.store.demo import throwaway_demo
 from squadmem.store.links import FIRST_WORKSPACE, known_workspaces
-from squadmem.store.live import throwaway_demo
 from squadmem_tui.shell.app import YOU, Shell
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows

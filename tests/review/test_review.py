@@ -150,3 +150,9 @@ def test_a_doubtful_file_leaves_only_once_mended(space):
     assert "mended" in space.refused("review", "--keep", item["key"])
     space.replace("knowledge/a.md", "soon", "2026-01-01")
     assert waiting(space, "doubtful") == []
+
+
+@pytest.mark.parametrize("damaged", ["", '{"kept": ["alike-0123abcd",]}', "[]"])
+def test_a_damaged_file_of_verdicts_is_named(space, damaged):
+    space.write(".squadmem/verdicts/a.json", damaged)
+    assert [item["ids"] for item in waiting(space, "doubtful")] == [[".squadmem/verdicts/a.json"]]

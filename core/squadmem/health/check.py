@@ -11,6 +11,7 @@ from squadmem.linking import links
 from squadmem.markdown import blocks
 from squadmem.model import Memory, Problem
 from squadmem.plans.suite import owner_of, suites
+from squadmem.review import verdicts
 from squadmem.search import catalogue
 from squadmem.search.index import Index
 from squadmem.text import clip
@@ -43,6 +44,13 @@ def problems(index: Index, ids: Ids, notes: dict[str, catalogue.NoteRow]) -> lis
         *_plans_without_their_squad(ids),
         *_broken_links(index, ids),
         *_repositories_without_their_squad(ids),
+        *(
+            Problem(
+                path, 1, "it cannot be read as a review's verdicts", "Bring it back from git, or delete it."
+            )
+            for path, keys in verdicts.shared(index.workspace).items()
+            if not isinstance(keys, list)
+        ),
     ]
 
 

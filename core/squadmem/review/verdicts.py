@@ -27,10 +27,14 @@ def key_when_new(memory: Memory) -> str:
     return key_of("new", [memory], memory.retirement)
 
 
+def shared(workspace: Workspace) -> dict[str, object]:
+    """By file, its list of keys, unless it is damaged."""
+    paths = (f"{VERDICTS}/{name}" for name in workspace.names(VERDICTS) if name.endswith(".json"))
+    return {path: local.load_json(workspace, path).get("kept") for path in paths}
+
+
 def kept(workspace: Workspace) -> set[str]:
-    files = (
-        local.load_json(workspace, f"{VERDICTS}/{name}").get("kept") for name in workspace.names(VERDICTS)
-    )
+    files = shared(workspace).values()
     read = {str(record.get("key")): record.get("read") for record in local.records(workspace, _READ)}
     return {str(key) for keys in files if isinstance(keys, list) for key in keys} | set(
         filter(read.get, read)

@@ -203,6 +203,7 @@ class Results(NamedTuple):
     hits: list[Hit]
     remarks: list[str]  # What was corrected, what was not understood, and what the archive has.
     settled: bool = True  # The words answer it so well that its meaning need not be asked.
+    marks: Callable[[str], Marks] | None = None  # Finds the query's words in any text.
 
     def remarking(self, *more: str) -> "Results":
         return self._replace(remarks=[*self.remarks, *more])

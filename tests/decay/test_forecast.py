@@ -31,3 +31,16 @@ def test_a_dry_run_reports_and_writes_nothing(empty):
     empty.write("squadmem.toml", "[thresholds]\nsummary = 0\noneliner = 2\narchive = 5\n")
     assert empty.json("decay")["counts"]["archived"] == 4
     assert before.items() <= empty.files().items()
+
+
+def test_what_briefs_leave_out_is_what_the_brief_says(space):
+    space.write(
+        "times/shop/web/memory/decisions.md",
+        "".join(f"## 2020-01-{n:02} — d{n}\nwhy\n" for n in range(1, 17)),
+    )
+    ids = {entry["title"]: entry["id"] for entry in space.json("log")}
+    space.ok("pin", ids["d1"])
+    space.ok("retire", ids["d2"])
+    space.ok("retire", ids["d16"])
+    assert space.json("decay")["briefs"] == {"full": 0, "summary": 0, "oneliner": 0, "left_out": 3}
+    assert "3 archived" in space.ok("open", "web")

@@ -2,6 +2,11 @@ import re
 
 import pytest
 
+from squadmem.errors import SquadmemError
+from squadmem.model import Who
+from squadmem.operations.add import Add
+from squadmem.store import system_clock
+from squadmem.store.live import LiveStore
 from support import PROJECT
 
 
@@ -33,3 +38,12 @@ def test_no_face_takes_what_is_behind_the_door():
     assert len(files) > 50
     behind = r"store\.(workspace\(|ids\(|index\(|_)"
     assert [file.name for file in files if re.search(behind, file.read_text("utf-8"))] == []
+
+
+def test_a_closed_app_stops_a_long_reading_but_not_a_write(space):
+    store = LiveStore(space.root, Who("you"), system_clock)
+    store.close()
+    with pytest.raises(SquadmemError, match="closing"):
+        store.health.report()
+    store.apply(Add("gotcha", "Saved all the same", "", squad="web"))
+    assert space.titles() == ["Saved all the same"]

@@ -11,6 +11,7 @@ from squadmem import open_sessions, recent, usage
 from squadmem.brief.budget import Contents, Gap
 from squadmem.brief.parts import Form, Part, Worth, document, l1_part, plan_parts
 from squadmem.decay import curve, shorten
+from squadmem.decay.curve import LATEST_DECISIONS
 from squadmem.ids import Ids
 from squadmem.l1 import L1
 from squadmem.markdown import blocks, header, state
@@ -25,7 +26,7 @@ from squadmem.workspace.layout import RULE, STAMPERS_RULE
 from squadmem.workspace.settings import Preset
 from squadmem.workspace.tree import Squad
 
-LATEST_DECISIONS, LATEST_JOURNAL = 10, 3
+LATEST_JOURNAL = 3
 _NEWEST_GOTCHAS, _SHORT_POINT = 15, 600
 _STATE_WORTH = {
     "status": Worth.ESSENTIAL,

@@ -6,7 +6,16 @@ from squadmem.cli.console import out, out_diff, out_json, say
 from squadmem.cli.options import Arguments, Parser, Run, refuse_beside, reports, store_of
 from squadmem.model import STAGES
 from squadmem.store import Store
-from squadmem.store.decay import DUE_DAYS, Preset, Standing, held_back, outcome
+from squadmem.store.decay import (
+    DUE_DAYS,
+    IN_A_BRIEF,
+    OF_A_NOTE,
+    Outcome,
+    Preset,
+    Standing,
+    held_back,
+    outcome,
+)
 from squadmem.text import plural
 
 _MOST_LISTED = 20
@@ -41,7 +50,8 @@ def decay_command(parser: Parser) -> Run:
 
 
 def _decay(store: Store, preset: Preset, arguments: Arguments) -> None:
-    started, notes = time.perf_counter(), store.decay.forecast().notes
+    started, forecast = time.perf_counter(), store.decay.forecast()
+    notes, briefs = forecast.notes, outcome(forecast.decisions(), preset)
     due = not arguments.if_due or store.decay.is_due()
     applying, number = arguments.apply and due and not arguments.dry_run, None
     if applying:
@@ -49,9 +59,9 @@ def _decay(store: Store, preset: Preset, arguments: Arguments) -> None:
 
         number = store.apply(Decay(preset)).number
     if arguments.json:
-        out_json(_report(notes, preset, applying))
+        out_json(_report(notes, briefs, preset, applying))
     else:
-        _print_moves(notes, preset)
+        _print_moves(notes, briefs, preset)
         out(f"total {plural(len(notes), 'note')} in {time.perf_counter() - started:.2f} s")
     say(*held_back(notes))
     if number:
@@ -62,17 +72,20 @@ def _decay(store: Store, preset: Preset, arguments: Arguments) -> None:
         say("Dry run: nothing was written. Add --apply to do it.")
 
 
-def _report(notes: list[Standing], preset: Preset, applied: bool) -> dict[str, object]:
+def _report(notes: list[Standing], briefs: Outcome, preset: Preset, applied: bool) -> dict[str, object]:
+    result = outcome(notes, preset)
     return {
         "preset": preset.name,
         "thresholds": {"summary": preset.summary, "oneliner": preset.oneliner, "archive": preset.archive},
         "applied": applied,
-        "counts": outcome(notes, preset).counts,
+        "counts": result.counts,
+        "stages": dict(zip(STAGES, result.stages, strict=True)),
+        "briefs": dict(zip((*STAGES[:3], "left_out"), briefs.stages, strict=True)),
         "notes": [note.fields(preset) for note in notes],
     }
 
 
-def _print_moves(notes: list[Standing], preset: Preset) -> None:
+def _print_moves(notes: list[Standing], briefs: Outcome, preset: Preset) -> None:
     result, listed = outcome(notes, preset), 0
     for note in notes:
         start, end = note.move(preset)
@@ -88,4 +101,7 @@ def _print_moves(notes: list[Standing], preset: Preset) -> None:
         out()
     thresholds = ": summary after {}, one-liner after {}, archive after {} days".format(*preset.days)
     out((f"Preset {preset.name}", "bold"), thresholds)
+    out(f"Notes afterwards: {result.in_words(OF_A_NOTE)}")
+    if sum(briefs.stages):
+        out(f"Earlier decisions in briefs: {briefs.in_words(IN_A_BRIEF)}. Their ledgers stay whole.")
     out(", ".join(f"{name} {count:,}" for name, count in result.counts.items()))

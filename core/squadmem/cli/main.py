@@ -38,7 +38,7 @@ COMMANDS = {
         "record one thing now",
         'add gotcha "Cron runs in UTC" "Jobs fire 3 hours early" --squad workers',
     ),
-    "log": ("reading", "list ledger entries, newest first", "log frontend --kind decision"),
+    "log": ("reading", "list ledger entries, newest first", "log produto --deep --since 7d"),
     "show": ("reading", "print one memory", "show knowledge/facts/upload-limit.md"),
     "lookup": ("search", "search all memory", "lookup why did we drop the cart cookie kind:decision"),
     "meaning": ("meaning", "search by meaning too, with a model on this machine", "meaning on"),

@@ -1,24 +1,42 @@
 """log and show."""
 
 from squadmem.cli.console import out, out_json, out_markdown, say
-from squadmem.cli.options import Arguments, Parser, Run, positive, reports, squad_argument, store_of
+from squadmem.cli.options import (
+    Arguments,
+    Parser,
+    Run,
+    positive,
+    refuse_beside,
+    reports,
+    squad_argument,
+    store_of,
+)
 from squadmem.model import LEDGER_KINDS
 
 
 def log_command(parser: Parser) -> Run:
     squad_argument(parser, "squad", "that Squad alone (default: all)", nargs="?")
     parser.add_argument("--kind", choices=LEDGER_KINDS, action="append")
+    parser.add_argument("--deep", action="store_true", help="take in the Squads below it")
+    parser.add_argument("--since", metavar="WHEN", help="a date, or days or weeks ago, such as 7d or 2w")
     parser.add_argument("--limit", type=positive, metavar="N")
+    parser.add_argument("--markdown", action="store_true", help="print a report, by day")
     reports(parser)
 
     def run(arguments: Arguments) -> None:
-        kinds = list(dict.fromkeys(arguments.kind or LEDGER_KINDS))
-        entries, doubts = store_of(arguments).log(arguments.squad, kinds)
-        say(*doubts)
+        refuse_beside(parser, arguments, "--markdown", "--json")
+        store, kinds = store_of(arguments), list(dict.fromkeys(arguments.kind or LEDGER_KINDS))
+        since = store.since(arguments.since) if arguments.since else None
+        log = store.ledgers.log(arguments.squad, kinds, arguments.deep, since)
+        log = log._replace(entries=log.entries[: arguments.limit])
+        say(*log.doubts)
         if arguments.json:
-            out_json([entry.fields() for entry in entries[: arguments.limit]])
+            out_json([entry.fields() for entry in log.entries])
             return
-        for entry, superseded_by, *_ in entries[: arguments.limit]:
+        if arguments.markdown:
+            out_markdown(log.markdown())
+            return
+        for entry, superseded_by, *_ in log.entries:
             out(
                 (f"{entry.date or 'undated'!s:10}  {entry.kind:8}  ", "cyan"),
                 (entry.title, "bold"),

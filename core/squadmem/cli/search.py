@@ -23,7 +23,9 @@ def lookup_command(parser: Parser) -> Run:
     parser.add_argument(
         "--kind", choices=KINDS, action="append", default=[], metavar="K", help=", ".join(KINDS)
     )
-    parser.add_argument("--since", metavar="DATE", help="a day, a month (2026-05) or a year")
+    parser.add_argument(
+        "--since", metavar="WHEN", help="a day, a month (2026-05), a year, or a span such as 7d"
+    )
     parser.add_argument("--limit", type=positive, default=10, metavar="N", help="default: 10")
     parser.add_argument("--no-count", action="store_true", help="do not count the hits as accesses")
     parser.add_argument(

@@ -3,6 +3,8 @@
 from squadmem.model import STAGES
 from squadmem.workspace.settings import Preset
 
+LATEST_DECISIONS = 10  # Of each Squad, which a brief gives whatever their age.
+
 
 def salience(accesses: int) -> float:
     return (5 + accesses) / 5

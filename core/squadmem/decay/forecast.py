@@ -22,6 +22,9 @@ from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import Preset
 
 _ARCHIVED = STAGES.index("archived")
+# The stages in words. Only a note is ever archived: a decision stays whole in its ledger.
+OF_A_NOTE = ("full", "summary", "one-liner", "archived")
+IN_A_BRIEF = ("full", "summary", "one-liner", "left out")
 
 
 class Standing(NamedTuple):
@@ -83,6 +86,9 @@ class Outcome(NamedTuple):
     stages: list[int]  # How many end at each stage.
     moving: int
     saved: int  # Characters.
+
+    def in_words(self, names: tuple[str, ...]) -> str:
+        return ", ".join(f"{count:,} {name}" for name, count in zip(names, self.stages, strict=True))
 
 
 def outcome(notes: Iterable[Standing], preset: Preset, ahead: int = 0) -> Outcome:
@@ -195,13 +201,10 @@ def _measure(body: str, gist: Gist) -> tuple[int, int]:
     return len(shorten.summary(body, gist)), len(shorten.oneliner(body, gist))
 
 
-def decisions(index: Index, today: dt.date, counts: Counter[str], latest: int) -> list[Standing]:
-    """The decisions that age in a brief: all but each Squad's `latest`."""
-    found, seen = [], Counter[str | None]()
-    for decision in catalogue.dated_decisions(index):
-        seen[decision.squad] += 1
-        if seen[decision.squad] > latest and decision.date:
-            date = dt.date.fromisoformat(decision.date)
-            age = max(0, (today - date).days)
-            found.append(Standing(decision.id, decision.title, date, age, counts.get(decision.id, 0)))
+def decisions(index: Index, today: dt.date, counts: Counter[str]) -> list[Standing]:
+    """Those that age in a brief."""
+    found = []
+    for memory_id, title, day in catalogue.earlier_decisions(index, curve.LATEST_DECISIONS):
+        date = dt.date.fromisoformat(day)
+        found.append(Standing(memory_id, title, date, max(0, (today - date).days), counts.get(memory_id, 0)))
     return found

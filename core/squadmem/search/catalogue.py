@@ -3,18 +3,21 @@
 import datetime as dt
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, cast
 
 from squadmem.markdown.note import Gist
-from squadmem.model import Memory, Problem
+from squadmem.model import LEDGER_KINDS, Memory, Problem, Shown
 from squadmem.search.index import Index
 from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE, is_archived
 
 COLUMNS = "id, kind, squad, path, line, date, title, body, retired, author, retirement"
 # The active notes that have been shortened, each with the path of its original.
 SHORTENED = f"(SELECT path, original FROM notes WHERE path LIKE '{KNOWLEDGE}/%')"
+_IN_A_LEDGER = f"kind IN {LEDGER_KINDS} AND id != path AND NOT archived"
+_IN_FORCE = "retired = '' AND id NOT IN (SELECT old FROM successors)"
 
 
 class NoteRow(NamedTuple):
@@ -108,9 +111,40 @@ def in_files(index: Index, paths: Iterable[str]) -> list[Heading]:
     return [heading for path in paths for heading in _headings(index, "WHERE path = ?", path)]
 
 
-def dated_decisions(index: Index) -> list[Heading]:
+def earlier_decisions(index: Index, latest: int) -> list[tuple[str, str, str]]:
+    """The id, title and date of those that are in force, not pinned, and not among a Squad's `latest`."""
+    query = f"""SELECT squad, pinned OR NOT ({_IN_FORCE}), id, title, date FROM entries
+                WHERE kind = 'decision' AND id != path AND date IS NOT NULL AND retirement = ''
+                ORDER BY date DESC, n DESC"""
+    found, seen = [], Counter[str]()
+    for squad, is_exempt, memory_id, title, date in _rows(index, query):
+        seen[squad] += 1
+        if seen[squad] > latest and not is_exempt:
+            found.append((memory_id, title, date))
+    return found
+
+
+def entries_since(index: Index, day: dt.date, kinds: Sequence[str], squads: Container[str]) -> list[Shown]:
     """Newest first."""
-    return _headings(index, "WHERE kind = 'decision' AND date IS NOT NULL ORDER BY date DESC, n DESC")
+    query = f"""SELECT {COLUMNS}, new FROM entries JOIN texts USING (n) LEFT JOIN successors ON old = id
+                WHERE {_IN_A_LEDGER} AND date >= ? ORDER BY date DESC, n DESC"""
+    found = (Shown(memory_of(columns), successor) for *columns, successor in _rows(index, query, str(day)))
+    return [one for one in found if one.memory.kind in kinds and one.memory.squad in squads]
+
+
+def entries_by_day(index: Index, first: dt.date, last: dt.date) -> list[tuple[str, dt.date, int]]:
+    """How many each Squad has on each day."""
+    query = f"""SELECT squad, date, count() FROM entries
+                WHERE date BETWEEN ? AND ? AND {_IN_A_LEDGER} GROUP BY squad, date"""
+    rows = _rows(index, query, str(first), str(last))
+    return [(squad, dt.date.fromisoformat(day), count) for squad, day, count in rows]
+
+
+def latest_entries(index: Index, most: int) -> list[Heading]:
+    """Of each Squad, those in force, newest first."""
+    placed = f"""SELECT n, row_number() OVER (PARTITION BY squad ORDER BY date DESC, n DESC) AS place
+                 FROM entries WHERE {_IN_A_LEDGER} AND {_IN_FORCE}"""
+    return _headings(index, f"JOIN ({placed}) USING (n) WHERE place <= ? ORDER BY place", most)
 
 
 def that_may_link(index: Index) -> list[Memory]:

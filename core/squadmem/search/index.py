@@ -22,13 +22,13 @@ from squadmem.workspace.walk import Walk
 T = TypeVar("T")
 
 # Raise this when parsing, tokenising, shortening or the schema changes.
-FORMAT = 8
+FORMAT = 9
 _SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
 CREATE TABLE entries(
     n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, retired, author,
-    retirement, checksum
+    retirement, pinned, checksum
 );
 CREATE INDEX entries_path ON entries(path);
 CREATE INDEX entries_squad ON entries(squad);

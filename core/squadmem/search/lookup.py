@@ -48,7 +48,9 @@ def lookup(
     sense: blend.Sense | None = None,
 ) -> Results:
     """The best memories for a query. Recency, use and being in `squad` only break near-ties."""
-    asked = parse(query, date_order=index.workspace.settings.date_order) if isinstance(query, str) else query
+    asked = (
+        parse(query, False, index.workspace.settings.date_order, today) if isinstance(query, str) else query
+    )
     if asked == Query():
         return Results([], [])
     if archive and asked.archive == "without":
@@ -87,7 +89,8 @@ class _Search:
             near = first_allowed(self.db, asked, sense.closest_first(blend.RELATED), wanted)
             ranked = self._with_meaning(ranked, list(filter(_says_something, self._rows(near))), share, sense)
         hits = self._hits(ranked, limit, sense)
-        return Results(hits, [*self._saying_no(hits), *self._as_understood(), *self.remarks], settled)
+        remarks = [*self._saying_no(hits), *self._as_understood(), *self.remarks]
+        return Results(hits, remarks, settled, self.scorer.marks)
 
     def _candidates(self, wanted: int) -> set[int]:
         asked = self.asked

@@ -15,7 +15,7 @@ _PIECE = re.compile(
     r'(?P<minus>-?)(?:(?P<key>kind|squad|since|in):)?(?:"(?P<phrase>[^"]*)"|(?P<chunk>\S+))', re.IGNORECASE
 )
 
-_TAKES = {"kind": ", ".join(KINDS), "since": "a date such as 2026-05", "in": "only archive"}
+_TAKES = {"kind": ", ".join(KINDS), "since": "a date such as 2026-05, or 7d", "in": "only archive"}
 
 
 class Period(NamedTuple):
@@ -47,30 +47,34 @@ def kind_named(name: str) -> str | None:
     return next((kind for kind in KINDS if name and (kind.startswith(name) or name == kind + "s")), None)
 
 
-def since_date(text: str) -> dt.date | None:
-    """A day, or the first day of a month or a year."""
+def since_date(text: str, today: dt.date | None) -> dt.date | None:
+    """A day, the first day of a month or a year, or so many days or weeks ago."""
+    if today and (span := re.fullmatch(r"([0-9]{1,4})([dw])", text.lower())):
+        return today - dt.timedelta(int(span[1]) * (7 if span[2] == "w" else 1))
     padded = text + {4: "-01-01", 6: "-01", 7: "-01"}.get(len(text), "")
     found = Dates().find(padded)
     return found.date if found else None
 
 
-def parse(text: str, typing: bool = False, date_order: str | None = None) -> Query:
+def parse(
+    text: str, typing: bool = False, date_order: str | None = None, today: dt.date | None = None
+) -> Query:
     if len(text) > MAX_QUERY:
         raise SquadmemError(f"The query is longer than {MAX_QUERY:,} characters. Keep its main words.")
     text = re.sub("[“”]", '"', printable(text))
     query = Query()
     for piece in _PIECE.finditer(text):
-        query = _with_piece(query, piece, at_cursor=typing and piece.end() == len(text))
+        query = _with_piece(query, piece, today, at_cursor=typing and piece.end() == len(text))
     period, named = _period(" ".join(query.chunks), date_order)
     return query._replace(period=period, period_words=frozenset(words.tokens(named).split()))
 
 
-def _with_piece(query: Query, piece: re.Match[str], at_cursor: bool) -> Query:
+def _with_piece(query: Query, piece: re.Match[str], today: dt.date | None, at_cursor: bool) -> Query:
     key = (piece["key"] or "").lower()
     phrase = piece["phrase"]
     value = piece["chunk"] if phrase is None else phrase
     negated = bool(piece["minus"])
-    if filtered := _with_filter(query, key, value, negated):
+    if filtered := _with_filter(query, key, value, negated, today):
         return filtered
     if negated and phrase:
         return query._replace(excluded=(*query.excluded, value))
@@ -84,7 +88,7 @@ def _with_piece(query: Query, piece: re.Match[str], at_cursor: bool) -> Query:
     return query._replace(chunks=(*query.chunks, piece[0]), unfinished=at_cursor)
 
 
-def _with_filter(query: Query, key: str, value: str, negated: bool) -> Query | None:
+def _with_filter(query: Query, key: str, value: str, negated: bool, today: dt.date | None) -> Query | None:
     """The query narrowed by `key:value`, or None if that is no filter."""
     if key == "kind" and (kind := kind_named(value)):
         if negated:
@@ -92,7 +96,7 @@ def _with_filter(query: Query, key: str, value: str, negated: bool) -> Query | N
         return query._replace(kinds=(*query.kinds, kind))
     if key == "squad" and not negated:
         return query._replace(squads=(*query.squads, value))
-    if key == "since" and (date := since_date(value)):
+    if key == "since" and (date := since_date(value, today)):
         return query._replace(since=date)
     if key == "in" and "archive".startswith(value.lower()):
         return query._replace(archive="only")

@@ -154,7 +154,7 @@ class _Rows:
             cues += [(path, printable(line)) for line in lines_of(memory, checksum)]
         for n, (title_tokens, body_tokens, _) in old.values():
             self._delete_text(n, title_tokens, body_tokens)
-        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
+        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
         if cues:
             self.db.executemany("INSERT INTO cues VALUES(?, ?)", cues)
         self.db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
@@ -247,6 +247,7 @@ def _entry_row(n: int, path: str, memory: Memory) -> tuple[object, ...]:
         memory.retired,
         memory.by,
         memory.retirement,
+        memory.pinned,
     )
 
 

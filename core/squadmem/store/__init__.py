@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from squadmem.store.git import Git
     from squadmem.store.health import Reports
     from squadmem.store.hooks import Hooks
+    from squadmem.store.ledgers import Ledgers
     from squadmem.store.links import Links
     from squadmem.store.meaning import Meaning
     from squadmem.store.plans import Plans
@@ -162,13 +163,15 @@ class Store:
         shortened = bool(ids.reader.original_path(memory.path))
         return Shown(memory, newer, shortened, ids.reader.original(memory), moved)
 
-    def log(self, squad: str | None, kinds: Sequence[str]) -> tuple[list[Shown], list[str]]:
-        """The entries of one Squad or of all, newest first, and what is doubtful in their files."""
-        ids = self.ids()
-        entries = ids.reader.entries([ids.squad(squad)] if squad else ids.reader.squads(), *kinds)
-        successors = ids.successors_of(entries)
-        shown = [Shown(entry, successors.get(entry.id)) for entry in entries]
-        return shown, [str(problem) for problem in ids.reader.problems()]
+    def since(self, text: str) -> dt.date:
+        """The day that a date, a month, a year or a span such as 7d starts on."""
+        from squadmem.search.query import since_date
+
+        if day := since_date(text, self.today):
+            return day
+        raise UsageError(
+            f"{text!r} is not a date such as 2026-05-26, 2026-05 or 2026, nor a span such as 7d."
+        )
 
     def query(
         self, text: str, kinds: Sequence[str] = (), squad: str = "", since: str = "", typing: bool = False
@@ -176,12 +179,9 @@ class Store:
         """What was typed, with the filters given beside it. While `typing`, its last word is a prefix."""
         from squadmem.search import query
 
-        asked = query.parse(text, typing, self._workspace.settings.date_order)
+        asked = query.parse(text, typing, self._workspace.settings.date_order, self.today)
         squads = (self.ids().squad(squad).name,) if squad else ()
-        day = query.since_date(since) if since else None
-        if since and not day:
-            raise UsageError(f"{since!r} is not a date such as 2026-05-26, 2026-05 or 2026.")
-        days = filter(None, (asked.since, day))
+        days = filter(None, (asked.since, self.since(since) if since else None))
         return asked._replace(
             kinds=(*asked.kinds, *kinds), squads=(*asked.squads, *squads), since=max(days, default=None)
         )
@@ -269,6 +269,12 @@ class Store:
         from squadmem.store.browse import Browse
 
         return Browse(self)
+
+    @property
+    def ledgers(self) -> "Ledgers":
+        from squadmem.store.ledgers import Ledgers
+
+        return Ledgers(self)
 
     @property
     def plans(self) -> "Plans":

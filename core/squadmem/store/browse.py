@@ -29,6 +29,7 @@ class SquadPage(NamedTuple):
     decisions: list[Memory]
     journal: list[Memory]
     gotchas: list[Memory]
+    inherited: list[Memory]  # The gotchas of the Squads above it, which its brief has too.
     documents: list[Memory]  # Manuals, other notes, and what a ledger has before its entries.
     problems: list[Problem]
     successors: dict[str, str]
@@ -65,15 +66,18 @@ class Browse:
         reader = ids.reader
         documents = reader.memories([*squad.paths("foundation"), *squad.paths("note")])
         documents += filter(None, (reader.file(path).preamble for path in squad.files))
+        above = [one for one in reader.squads(squad.time) if one.holds(squad.name) and one.name != squad.name]
+        inherited = [one for owner in reversed(above) for one in reader.entries([owner], "gotcha")]
         return SquadPage(
             state=reader.state(squad),
             state_file=next(iter(reader.memories([squad.path("state")])), None),
             decisions=reader.entries([squad], "decision"),
             journal=reader.entries([squad], "journal"),
             gotchas=reader.entries([squad], "gotcha"),
+            inherited=[gotcha for gotcha in inherited if not gotcha.retirement],
             documents=documents,
             problems=reader.problems(squad.files),
-            successors=ids.successors_of(reader.entries([squad], "decision", "gotcha")),
+            successors=ids.successors_of([*reader.entries([squad], "decision", "gotcha"), *inherited]),
             l1=l1.of(ids, reader.squads(squad.name) or [squad]) if squad.is_time else None,
         )
 

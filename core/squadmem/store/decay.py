@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from squadmem.decay import forecast, runs
-from squadmem.decay.curve import effective_age, salience
-from squadmem.decay.forecast import Outcome, Standing, held_back, outcome
+from squadmem.decay.curve import effective_age, salience, stage_number
+from squadmem.decay.forecast import IN_A_BRIEF, OF_A_NOTE, Outcome, Standing, held_back, outcome
 from squadmem.decay.runs import DUE_DAYS
 from squadmem.model import Memory
 from squadmem.search import catalogue
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DUE_DAYS",
+    "IN_A_BRIEF",
+    "OF_A_NOTE",
     "PRESETS",
     "Decay",
     "Forecast",
@@ -29,6 +31,7 @@ __all__ = [
     "held_back",
     "outcome",
     "salience",
+    "stage_number",
 ]
 
 
@@ -44,9 +47,7 @@ class Forecast:
 
     def decisions(self) -> list[Standing]:
         """Those that age in a brief."""
-        from squadmem.brief.squad import LATEST_DECISIONS
-
-        return forecast.decisions(self._index, self._store.today, self._counts, LATEST_DECISIONS)
+        return forecast.decisions(self._index, self._store.today, self._counts)
 
     def archive(self) -> list[Standing]:
         return [

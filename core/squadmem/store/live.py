@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from squadmem.errors import SquadmemError
+from squadmem.ids import Ids
 from squadmem.model import OnProgress, Who
 from squadmem.search.index import Index
 from squadmem.store import Clock, Store
 from squadmem.workspace import local
+from squadmem.workspace.reader import Reader, Reading
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.settings import Settings
 
@@ -32,6 +34,18 @@ class _SteadyWorkspace(Workspace):
         return self.good
 
 
+class _StoppingReader(Reader):
+    """Ends a long reading once the app is closing. Writes have readers of their own, and run to their end."""
+
+    def __init__(self, workspace: Workspace, stop_if_closed: Callable[[], None]) -> None:
+        super().__init__(workspace)
+        self._stop_if_closed = stop_if_closed
+
+    def read(self, path: str) -> Reading:
+        self._stop_if_closed()
+        return super().read(path)
+
+
 class LiveStore(Store):
     """Its reads take no lock, and the index as it stands. The screen runs `refresh_index` beside them."""
 
@@ -48,6 +62,9 @@ class LiveStore(Store):
 
     def index(self) -> Index:
         return self._index
+
+    def ids(self) -> Ids:
+        return Ids(_StoppingReader(self._workspace, self.stop_if_closed))
 
     def settings_problem(self) -> str:
         """What is wrong with the settings file, if anything. The last good settings hold meanwhile."""

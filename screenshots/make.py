@@ -25,7 +25,7 @@ SHOTS = {
     "palette": ["/", ["pasword reset"]],
     "decay": ["d", *"jjjjjjjj"],
     "review": ["r", *"jjjj"],
-    "health": ["h", "j"],
+    "health": ["H", "j"],
     "plans": ["p"],
 }
 

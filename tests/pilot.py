@@ -77,6 +77,10 @@ class Driver:
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     @property
+    def segments(self):
+        return [segment for strip in self.app.screen._compositor.render_strips() for segment in strip]
+
+    @property
     def notices(self):
         return " ".join(notice.message for notice in self.app._notifications)
 

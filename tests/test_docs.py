@@ -51,6 +51,9 @@ def test_every_key_is_in_the_manual():
         "slash": "/",
         "question_mark": "?",
         "asterisk": "*",
+        "plus": "+",
+        "equals_sign": "=",
+        "minus": "-",
         "less_than_sign": "<",
         "greater_than_sign": ">",
     }

@@ -1,4 +1,5 @@
 from pilot import running
+from support import days_ago
 
 SQUAD = "produto/loja/frontend"
 
@@ -44,9 +45,6 @@ async def test_a_filter_takes_letters_that_are_otherwise_keys(demo):
         assert "native dialog" in app.app.browser.subject().title
 
 
-SQUAD = "produto/loja/frontend"
-
-
 async def test_outside_changes_show_with_the_selection_kept(demo):
     async with running(demo, SQUAD) as app:
         await app.press("3", "j", "j")
@@ -59,6 +57,72 @@ async def test_outside_changes_show_with_the_selection_kept(demo):
         assert "warehouse" not in app.text
         await app.press("a")
         assert "command line" in app.text
-        assert "+## " in app.text
+        assert "+ ## " in app.text
         await app.press("u", "y")
     assert "From an agent" not in demo.titles()
+
+
+async def test_h_and_l_fold_and_walk_across_the_panes(demo):
+    async with running(demo, "produto/loja") as app:
+        screen = app.app.browser
+        await app.press("h")
+        assert "workers" not in [place.label for place in screen.tree_rows.items]
+        await app.press("l")
+        assert "workers" in [place.label for place in screen.tree_rows.items]
+        visited = []
+        for key in "lllllhhhhh":
+            await app.press(key)
+            visited.append(f"{app.app.focused.id}{screen.panes.tab}")
+        assert visited[:5] == ["ledger0", "ledger1", "ledger2", "gotchas2", "entry2"]
+        assert visited[5:] == ["gotchas2", "ledger2", "ledger1", "ledger0", "tree0"]
+
+
+async def test_the_bottom_line_follows_the_focus(demo):
+    async with running(demo, SQUAD, (80, 24)) as app:
+        assert "Close session" in app.text.split("\n")[-1]
+        await app.press("3")
+        assert "Retire" in app.text.split("\n")[-1]
+        assert "Close session" not in app.text
+        await app.click("Retire")
+        assert "Why it no longer holds" in app.text
+        await app.press("escape", "1", "home")
+        assert "Close session" not in app.text
+
+
+async def test_a_squad_shows_the_gotchas_that_its_brief_inherits(space):
+    space.ok("add", "gotcha", "Cron runs in UTC", "Jobs fire early", "--squad", "shop")
+    async with running(space, "shop/web") as app:
+        await app.press("4")
+        assert "Gotchas 0+1" in app.text
+        assert "inherited from shop" in app.text
+        assert "Jobs fire early" in app.text
+
+
+async def test_the_overview_shows_adopted_ledgers_by_their_entries(space):
+    entries = "".join(f"## {days_ago(days)} — Chose {days}\n" for days in (15, 14, 3))
+    space.write("times/shop/api/memory/decisions.md", entries)
+    async with running(space) as app:
+        await app.press("home")
+        await app.sees("·······█·▄ ●2 Chose 3")
+        assert f"{days_ago(15)} decision Chose 15" in app.text
+
+
+async def test_code_has_syntax_colours_and_all_its_text(space):
+    code = 'def f():\n    return "x"  # [/b]'
+    space.ok("add", "decision", "Code", f"```python\n{code}\n```\n\n```nothing\nas is\n```", "--squad", "web")
+    async with running(space, "shop/web", (140, 45)) as app:
+        await app.sees('return "x"  # [/b]')
+        assert "as is" in app.text
+        colours = {segment.text: segment.style.color for segment in app.segments}
+        assert len({colours["def"], colours["f"], colours["# [/b]"]}) == 3
+
+
+async def test_no_color_leaves_the_terminal_its_own_colours(demo, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with running(demo, SQUAD) as app:
+        for keys in (["3"], ["d"], ["escape", "/", ["reset"]], ["escape", "c"]):
+            await app.press(*keys)
+            styles = {segment.style for segment in app.segments if segment.style}
+            colours = {colour for style in styles for colour in (style.color, style.bgcolor) if colour}
+            assert all(colour.is_default for colour in colours)
+            assert any(style.reverse for style in styles)

@@ -123,3 +123,60 @@ async def test_a_checkpoint_asks_about_a_field_that_an_agent_changed_meanwhile(w
         await app.press("b")
     (plan,) = wild.json("plan", "list")
     assert (plan["next_action"], plan["task"]) == ("Theirs.\nMine.", "9")
+
+
+async def test_every_part_of_a_close_is_in_view_on_a_small_screen(demo):
+    labels = "Journal|Status|In progress|Next focus|Problems|Decision|Why|Gotcha|Detail|Stamper".split("|")
+    async with running(demo, SQUAD, (80, 24)) as app:
+        await app.press("c")
+        for label in labels:
+            assert [other for other in labels if f" {other} " not in app.text.rpartition("\n")[0]] == []
+            assert f"┏━ {label} " in app.text
+            await app.press("x" if label == "Journal" else "end", "tab")
+
+
+async def test_one_key_resolves_a_problem_and_the_journal_keeps_it(space):
+    space.close("web", problems=["Mail is late", "Disk is full\nsince Monday"])
+    async with running(space, "shop/web") as app:
+        await app.press("c")
+        await app.click("Mail is late")
+        await app.press("ctrl+t", "escape", "c")
+        assert "✓ Disk is full" in app.text
+        await app.click("Problems")
+        await app.burst(["\nJust typed"], "ctrl+t")
+        assert "Only an item that STATE has" in app.notices
+        await app.press("ctrl+s")
+    assert space.json("tree")[1]["problems"] == ["Mail is late", "Just typed"]
+    assert "Disk is full since Monday" in space.read("times/shop/web/memory/journal.md")
+
+
+async def test_a_resolved_problem_does_not_take_along_one_that_an_agent_adds(space):
+    space.close("web", problems=["Mail is late"])
+    async with running(space, "shop/web") as app:
+        await app.press("c", "tab", "tab", "tab", "tab", "ctrl+t")
+        space.close("web", problems=["Mail is late", "Theirs"])
+        await app.sees("• Theirs")
+        await app.press("ctrl+s")
+    assert space.json("tree")[1]["problems"] == ["Theirs"]
+
+
+async def test_the_diff_marks_changed_words_and_names_what_is_superseded(space):
+    space.close("web", status="The cart is nearly done", decisions=[{"title": "Use one queue"}])
+    async with running(space, "shop/web", (120, 60)) as app:
+        await app.burst("c", "tab", [" and tested"])
+        assert "and tested" in "".join(one.text for one in app.segments if one.style.bold)
+        assert "nearly" not in "".join(one.text for one in app.segments if one.style.bold)
+        await app.burst("ctrl+n", ["Use a queue each"])
+        await app.press("ctrl+r")
+        assert "+ **Supersedes:** “Use one queue”" in app.text
+
+
+@pytest.mark.parametrize("keys", ["c", "pc", "3E", "nn", "L", "d", "t", "/a", "r", "H", "?"])
+async def test_no_screen_minds_a_tiny_terminal(demo, keys):
+    async with running(demo, SQUAD) as app:
+        await app.press(*keys)
+        before = app.text
+        for size in ((9, 30), (5, 3), (1, 1), (60, 2), (120, 35)):
+            await app.pilot.resize_terminal(*size)
+            await app.settle()
+        assert app.text.split("\n")[-1] == before.split("\n")[-1]

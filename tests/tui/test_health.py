@@ -7,7 +7,7 @@ async def test_the_most_used_memory_opens_from_health(space):
     space.write("knowledge/c#.md", "# Sharp\n\nAn undated body.\n")
     space.ok("show", "knowledge/c#.md")
     async with running(space) as app:
-        await app.press("h")
+        await app.press("H")
         await app.sees("An undated body.")
         assert "1 alert in review" in app.text
         await app.press("enter")

@@ -55,3 +55,14 @@ async def test_meaning_is_turned_off_and_on_from_the_palette(demo, tiny):
             await app.burst("/", ["search by meaning\n"])
             await app.press("y")
             assert demo.json("meaning", "status")["on"] is is_on
+
+
+async def test_the_preview_shows_a_hit_from_its_match_which_is_marked(space):
+    filler = "\n\n".join(f"Paragraph {n} says little." for n in range(200))
+    space.note("facts/long", 1, f"{filler}\n\nThe zebrafish swim.\n\nAfterwards [/b] came more.")
+    async with running(space) as app:
+        await app.burst("/", ["zebrafish"])
+        preview = app.app.screen.preview
+        lines = [preview.render_line(y) for y in range(preview.size.height)]
+        assert "Afterwards [/b] came more." in "".join(line.text for line in lines)
+        assert [one.text for line in lines for one in line if one.style.underline] == ["zebrafish"]

@@ -74,7 +74,8 @@ async def test_hostile_text_is_inert_on_every_screen(space, size, monkeypatch):
             ["/", ["list [/b]"]],
             ["escape"],
             ["d"],
-            ["h"],
+            ["H"],
+            ["t"],
             ["p"],
             ["c"],
             ["escape"],
@@ -98,7 +99,7 @@ async def test_hostile_text_is_inert_on_every_screen(space, size, monkeypatch):
 
 
 @pytest.mark.parametrize("sample", ["empty", "wild"])
-@pytest.mark.parametrize("key", ["1", "d", "h", "p", "a", "o"])
+@pytest.mark.parametrize("key", ["1", "d", "H", "t", "p", "a", "o"])
 async def test_every_action_exists_and_runs(request, sample, key, monkeypatch):
     monkeypatch.setenv("EDITOR", "no-such-editor")
     space = request.getfixturevalue(sample)

@@ -19,8 +19,10 @@ SCREENS = {
     "overview": ((120, 35), ["home"]),
     "close-form": ((120, 35), ["c", ["Shipped it."], "ctrl+n", ["Validate fields on submit"], "ctrl+r"]),
     "palette": ((120, 35), ["/", ["pasword reset"]]),
+    "close-form-narrow": ((80, 24), ["c", ["Shipped it."], "tab", "tab", "tab", "tab", "ctrl+t"]),
+    "timeline": ((120, 35), ["home", "t"]),
     "decay": ((120, 35), ["d"]),
-    "health": ((120, 35), ["h"]),
+    "health": ((120, 35), ["H"]),
     "plans": ((120, 35), ["p"]),
 }
 
@@ -30,6 +32,7 @@ async def test_a_screen_looks_as_it_did(tmp_path, name):
     (size, keys), space = SCREENS[name], Space(tmp_path / "acme")
     Store(space.store.workspace(), space.store.who, lambda: NOW).apply(MakeDemo())
     async with running(space, "produto/loja/frontend", size, clock=lambda: NOW) as app:
+        await app.until(lambda: app.app.waiting is not None)
         await app.press(*keys)
         shown = "".join(line.rstrip() + "\n" for line in app.text.split("\n"))
     file = Path(__file__).with_name("snapshots") / f"{name}.txt"

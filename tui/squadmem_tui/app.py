@@ -10,14 +10,14 @@ from squadmem.store import Clock, system_clock
 from squadmem_tui import theme
 from squadmem_tui.browse.screen import BrowseScreen
 from squadmem_tui.shell.app import Shell
-from squadmem_tui.shell.screen import BaseScreen
+from squadmem_tui.shell.screen import NARROW, WIDE, BaseScreen
 
 
 class SquadmemApp(Shell):
     TITLE = "squadmem"
     CSS_PATH = ["app.tcss", *sorted(Path(__file__).parent.glob("*/*.tcss"))]
     ENABLE_COMMAND_PALETTE = False  # Ours searches memory too.
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-normal"), (170, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-normal"), (WIDE, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
 
     browser: BrowseScreen
@@ -29,9 +29,10 @@ class SquadmemApp(Shell):
         super().__init__(clock)
         self._start, self._cleanup = (root, squad), cleanup
         self.animation_level = "none"
-        for ours in theme.THEMES:
+        themes = (theme.PLAIN,) if self.no_color else theme.THEMES
+        for ours in themes:
             self.register_theme(ours)
-        self.theme = theme.THEMES[0].name
+        self.theme = themes[0].name
 
     def on_mount(self) -> None:
         root, squad = self._start
@@ -56,6 +57,9 @@ class SquadmemApp(Shell):
         self.home()
         self.browser.go_to(place)
 
+    def read_ahead(self, place: str) -> None:
+        self.browser.read_ahead(place)
+
     def reveal(self, memory: Memory) -> None:
         self.home()
         self.browser.reveal(memory)
@@ -70,10 +74,10 @@ class SquadmemApp(Shell):
 
         self.push_screen({"edit": EditScreen, "move": MoveSquadScreen, "retire": RetireScreen}[form](name))
 
-    def _switch_to(self, screen: type[BaseScreen]) -> None:
+    def _switch_to(self, screen: type[BaseScreen], *arguments: object) -> None:
         if not isinstance(self.screen, screen):
             self.home()
-            self.push_screen(screen())
+            self.push_screen(screen(*arguments))
 
     def action_decay(self) -> None:
         from squadmem_tui.decay.screen import DecayScreen
@@ -99,6 +103,12 @@ class SquadmemApp(Shell):
         from squadmem_tui.review.screen import ReviewScreen
 
         self._switch_to(ReviewScreen)
+
+    def action_timeline(self) -> None:
+        from squadmem_tui.timeline.screen import TimelineScreen
+
+        place = self.browser.tree_rows.current
+        self._switch_to(TimelineScreen, place.squad_path if place else "")
 
     def action_palette(self) -> None:
         from squadmem_tui.palette.screen import PaletteScreen

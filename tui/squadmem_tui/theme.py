@@ -1,5 +1,6 @@
 """Colours by role, so that every theme works."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -8,11 +9,10 @@ from rich.style import Style
 from rich.theme import Theme as RichTheme
 from textual.app import App
 from textual.color import Color
-from textual.theme import Theme
+from textual.theme import BUILTIN_THEMES, Theme
 
 STAGE_MARKS = ("●", "◐", "○", "▪")
 STAGE_ROLES = ("good", "primary", "warning", "muted")
-STAGE_NAMES = ("full", "summary", "one-liner", "archived")
 
 THEMES = (
     Theme(
@@ -43,6 +43,18 @@ THEMES = (
         dark=False,
     ),
 )
+# For NO_COLOR: the terminal's own ink on its own paper.
+PLAIN = replace(
+    BUILTIN_THEMES["ansi-dark"],
+    name="plain",
+    variables=BUILTIN_THEMES["ansi-dark"].variables | {"input-cursor-text-style": "reverse"},
+)
+_PLAIN_ROLES = {
+    "muted": "dim", "faint": "dim", "title": "bold", "heading": "bold", "key": "bold", "warning": "bold",
+    "link": "underline", "match": "bold underline", "done": "strike", "changed": "reverse",
+    "cursor": "reverse",
+    **dict.fromkeys(("primary", "secondary", "code", "error", "good", "resting"), "none"),
+}  # fmt: skip
 _MARKDOWN = {
     "h1": "heading", "h2": "heading", "h3": "title", "h4": "title", "h5": "title", "h6": "title",
     "code": "code", "item.bullet": "primary", "item.number": "primary", "block_quote": "muted", "hr": "faint",
@@ -53,9 +65,16 @@ _MARKDOWN = {
 def console(app: App[Any]) -> Console:
     """A console in which each role is a style of the current theme."""
     theme = app.current_theme
+    if theme.ansi:
+        return _plain_console()
     colours = (theme.primary, theme.secondary, theme.accent, theme.warning, theme.error, theme.success)
     ground = (app.theme_variables[name] for name in ("foreground", "background"))
     return _console(theme.dark, *ground, *(colour or theme.primary for colour in colours))
+
+
+@cache
+def _plain_console() -> Console:
+    return _console_of({role: Style.parse(look) for role, look in _PLAIN_ROLES.items()})
 
 
 @cache
@@ -81,9 +100,15 @@ def _console(dark: bool, *colours: str) -> Console:
         "warning": on_paper(warning),
         "error": on_paper(error),
         "good": on_paper(good),
+        "done": Style(color=paper.blend(ink, 0.62).rich_color, strike=True),
+        "changed": Style(bgcolor=paper.blend(ink, 0.2).rich_color, bold=True),
         "cursor": Style(bgcolor=paper.blend(primary, 0.24).rich_color, bold=True),
         "resting": Style(bgcolor=paper.blend(ink, 0.08).rich_color),
     }
+    return _console_of(roles)
+
+
+def _console_of(roles: dict[str, Style]) -> Console:
     roles |= {f"markdown.{name}": roles[role] for name, role in _MARKDOWN.items()}
     return Console(
         theme=RichTheme(roles),

@@ -17,12 +17,19 @@ class Listed(NamedTuple):
     memory: Memory
     label: Text | None = None  # Drawn instead of its date and title.
     loaded: bool = True  # Else the memory has no body yet.
+    about: str = ""  # Markdown to show in place of the memory's own.
+    owner: str = ""  # The Squad that it is inherited from.
 
 
 class Tab(NamedTuple):
     name: str
     items: Sequence[Listed]
     empty: str
+
+    def counted(self) -> str:
+        inherited = sum(bool(item.owner) for item in self.items)
+        own = f"{self.name} {len(self.items) - inherited:,}"
+        return f"{own}+{inherited:,}" if inherited else own
 
 
 class Contents(NamedTuple):
@@ -34,6 +41,7 @@ class Contents(NamedTuple):
     gotchas: Tab | None = None
     remark: str = ""
     successors: Mapping[str, str] = {}
+    is_an_overview: bool = False
 
     def top_content(self) -> list[RenderableType]:
         if any(label for label, _ in self.facts):

@@ -35,6 +35,7 @@ class Panes(Vertical):
     def show(self, contents: Contents) -> None:
         same, self.contents = contents.place.key == self.contents.place.key, contents
         self.set_class(not contents.title, "-no-state").set_class(not contents.gotchas, "-no-gotchas")
+        self.set_class(contents.is_an_overview, "-overview")
         self.top.show(contents.top_content, contents.place.key)
         self._fit_top()
         set_title(self.top, f"2 {contents.title}")
@@ -62,10 +63,10 @@ class Panes(Vertical):
 
     def _show_titles(self) -> None:
         tabs = [
-            (f"{tab.name} {len(tab.items):,}" if n == self.tab else tab.name, f"tab({n})")
+            (tab.counted() if n == self.tab else tab.name, f"tab({n})")
             for n, tab in enumerate(self.contents.tabs)
         ]
-        gotchas = [(f"4 Gotchas {len(tab.items):,}", "pane(4)")] if (tab := self.contents.gotchas) else []
+        gotchas = [(f"4 {tab.counted()}", "pane(4)")] if (tab := self.contents.gotchas) else []
         if self.screen.has_class(
             "-narrow"
         ):  # The two lists take turns, so each one's title leads to the other.
@@ -80,6 +81,8 @@ class Panes(Vertical):
             return item.label
         memory = item.memory
         date = "" if memory.kind == "gotcha" else dated(memory)
+        if item.owner:
+            date = f"↑ {item.owner.rpartition('/')[2]}: ", "secondary"
         if why := "superseded" if memory.id in self.contents.successors else memory.retired:
             return spans(date, (f"↳ {why}: ", "warning"), inline(memory.title[:300], "muted"))
         return spans(date, ("pinned · " if memory.pinned else "", "secondary"), inline(memory.title[:300]))
@@ -109,12 +112,17 @@ class Panes(Vertical):
     def show_entry(self) -> None:
         if not self.settled:
             return
-        if memory := self.selected:
+        item = self.listed.current
+        if item and item.about:
+            self.entry.show_markdown(item.about, item.memory.id)
+            set_title(self.entry, f"5 {item.memory.title}", "enter goes there")
+        elif memory := self.selected:
             self.entry.show_markdown(
                 self._warning(memory) + memory.markdown() + self._offers(memory), memory.id
             )
             place = f"{memory.path.rpartition('/')[2]}:{memory.line}"
-            remarks = ("pinned" if memory.pinned else "", memory.by and f"by {memory.by}", place)
+            owner = item and item.owner and f"inherited from {item.owner}"
+            remarks = (owner, "pinned" if memory.pinned else "", memory.by and f"by {memory.by}", place)
             set_title(self.entry, f"5 {memory.kind.capitalize()}", " · ".join(filter(None, remarks)))
         else:
             set_title(self.entry, "5 Entry", "")

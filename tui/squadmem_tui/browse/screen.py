@@ -15,13 +15,21 @@ from squadmem_tui.browse.loader import Loader
 from squadmem_tui.browse.panes import Panes
 from squadmem_tui.browse.tree import PlaceTree
 from squadmem_tui.shell import drafts
-from squadmem_tui.shell.actions import ActionScreen, featured
+from squadmem_tui.shell.actions import ActionScreen
 from squadmem_tui.shell.jobs import ignore
 from squadmem_tui.shell.places import OVERVIEW, PLANS, Place, place_of, places, squad_key
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.rows import Rows
 from squadmem_tui.widgets.spans import Span
 from squadmem_tui.widgets.titles import set_title
+
+# The bottom line, for each thing that can be in focus. The last give way where it is narrow.
+_ON_A_SQUAD = "c o n t slash r d H p a u"
+_ON_A_PLACE = "n t slash r d H p a u"
+_ON_STATE = "c e enter y o slash r"
+_ON_A_LIST = "enter E x m i y f n slash r"
+_ON_SQUADS = "enter t f n slash r"
+_ON_A_TEXT = "enter y g e E z slash r"
 
 
 class BrowseScreen(ActionScreen):
@@ -31,14 +39,17 @@ class BrowseScreen(ActionScreen):
         Binding("o", "brief", "Brief", tooltip="Read what an agent gets on opening this"),
         Binding("n", "new", "New", tooltip="Add a decision, gotcha, note, Squad or plan"),
         Binding("L", "link", "Link a repository", False, tooltip="Give its agents this Squad's memory"),
-        *featured("slash", "r", "d", "u", "h", "p", "a"),
         Binding("1", "pane(1)", "Tree", False, tooltip="! problems, … left open, ? doubtful file"),
         Binding("2", "pane(2)", "STATE", False, tooltip="Go to the STATE pane"),
         Binding("3", "pane(3)", "Decisions", False, tooltip="Go to the decisions; again for the journal"),
         Binding("4", "pane(4)", "Gotchas", False, tooltip="Go to the gotchas"),
         Binding("5", "pane(5)", "Entry", False, tooltip="Go to the selected entry's text"),
-        Binding("right,l", "sideways(1)", "Unfold, next tab", False, tooltip="In the tree, or in pane 3"),
-        Binding("left", "sideways(-1)", "Fold, previous tab", False, tooltip="In the tree, or in pane 3"),
+        Binding(
+            "l,right", "rightwards", "Unfold, go in", False, tooltip="In the lists: the next tab or pane"
+        ),
+        Binding(
+            "h,left", "leftwards", "Fold, go back", False, tooltip="In the lists: the tab or pane before"
+        ),
         Binding("enter", "read", "Read in full", False, tooltip="Read this pane's text in full"),
         Binding("v", "original", "Original", False, tooltip="Read a shortened note's full text"),
         Binding("y", "copy", "Copy", False, tooltip="Copy the selected text"),
@@ -51,6 +62,7 @@ class BrowseScreen(ActionScreen):
         self.loader, self.git = Loader(self.shell), GitStatus(self.shell, self.show_header)
         self.tree_rows = Rows[Place](self.places.draw, lambda place: place.key, id="tree")
         self.panes = Panes(self.store, self.loader.load(self._first_place(squad)))
+        self.key_bar = KeyBar(self._keys)
         self._awaited: str | None = None  # A new place, to select once the tree has it.
         self._landing: Memory | None = None
         self._trail: list[tuple[str, Memory | None]] = []
@@ -64,7 +76,7 @@ class BrowseScreen(ActionScreen):
         return known.get(wanted) or next(with_state, known[OVERVIEW])
 
     def compose(self) -> ComposeResult:
-        yield from (Bar(id="header"), Horizontal(self.tree_rows, self.panes), KeyBar())
+        yield from (Bar(id="header"), Horizontal(self.tree_rows, self.panes), self.key_bar)
 
     def on_mount(self) -> None:
         set_title(self.tree_rows, "1 Times")
@@ -82,6 +94,17 @@ class BrowseScreen(ActionScreen):
                 "Open the same form to go on, or press D to read it."
             )
         self.set_interval(60, self.git.look)  # A commit or a fetch changes no file that is watched.
+
+    def _keys(self) -> list[str]:
+        panes, is_a_squad = self.panes, self.panes.contents.place.squad
+        keys = _ON_A_SQUAD if is_a_squad else _ON_A_PLACE
+        if self.focused is panes.top and is_a_squad:
+            keys = _ON_STATE
+        elif self.focused is panes.entry and panes.listed.items:
+            keys = _ON_A_TEXT
+        elif self.focused in (panes.ledger, panes.gotchas) and panes.listed.items:
+            keys = _ON_SQUADS if panes.contents.is_an_overview else _ON_A_LIST
+        return [*keys.split(), "question_mark"]
 
     def header_remark(self) -> list[Span]:
         git, remark = self.git.said, self.panes.contents.remark
@@ -115,9 +138,13 @@ class BrowseScreen(ActionScreen):
             self.tree_rows.refresh()
 
         self.jobs.run("doubts", self.store.browse.doubtful_files, loaded)
-        if self.panes.contents.place.folder:  # These places are listed from the index.
+        if self.panes.contents.place.folder or self.panes.contents.is_an_overview:  # They use the index.
             self._load()
         self._look_ahead()
+
+    def review_changed(self) -> None:
+        if self.panes.contents.is_an_overview:
+            self._load()
 
     # Showing a place.
 
@@ -140,6 +167,10 @@ class BrowseScreen(ActionScreen):
         if self.store.indexed:
             self.jobs.run("ahead", lambda: [self.loader.load(place) for place in near], failed=ignore)
 
+    def read_ahead(self, key: str) -> None:
+        if place := next((place for place in self.places.places if place.key == key and place.squad), None):
+            self.jobs.run("ahead", lambda: self.loader.load(place), failed=ignore)
+
     @on(Rows.Moved, "#tree")
     def _tree_moved(self) -> None:
         place = self.tree_rows.current
@@ -153,6 +184,7 @@ class BrowseScreen(ActionScreen):
         self.heading = contents.place.squad_path.replace("/", " / ") or contents.place.label
         self.shell.preferences.place = key
         self.panes.show(contents)
+        self.key_bar.on_resize()
         self.show_header()
         if self._pause:
             self._pause.stop()
@@ -193,7 +225,7 @@ class BrowseScreen(ActionScreen):
             raise SquadmemError("Only a Squad has that pane. Select one in the tree.")
         self.minimize()
         if number == 3 and self.focused is panes.ledger:
-            self.action_sideways(1)
+            self.action_tab((panes.tab + 1) % len(panes.contents.tabs))
         elif number in (3, 4):
             panes.enter(panes.ledger if number == 3 else panes.gotchas)
         else:
@@ -202,18 +234,32 @@ class BrowseScreen(ActionScreen):
     def action_tab(self, tab: int) -> None:
         self.panes.show_tab(tab)
         self.panes.enter(self.panes.ledger)
+        self.key_bar.on_resize()
 
-    def action_sideways(self, step: int) -> None:
-        place = self.tree_rows.current
-        if self.focused is self.panes.ledger:
-            self.action_tab((self.panes.tab + step) % len(self.panes.contents.tabs))
-        elif self.focused is self.tree_rows and place:
-            if place.key in self.places.parents and (place.key in self.places.folded) == (step > 0):
+    def action_rightwards(self) -> None:
+        place, panes = self.tree_rows.current, self.panes
+        if self.focused is self.tree_rows and place and place.key in self.places.parents & self.places.folded:
+            self._toggle(place)
+        elif self.focused in (self.tree_rows, panes.top):
+            self.action_pane(3)
+        elif self.focused is panes.ledger and panes.contents.tabs[panes.tab + 1 :]:
+            self.action_tab(panes.tab + 1)
+        else:
+            self.action_pane(4 if self.focused is panes.ledger and panes.contents.gotchas else 5)
+
+    def action_leftwards(self) -> None:
+        place, panes = self.tree_rows.current, self.panes
+        if self.focused is self.tree_rows and place:
+            if place.key in self.places.parents - self.places.folded:
                 self._toggle(place)
-            elif step < 0:
-                self.tree_rows.select(place.key.rpartition("/")[0])
             else:
-                self.action_pane(3)
+                self.tree_rows.select(place.key.rpartition("/")[0])
+        elif self.focused is panes.ledger and panes.tab:
+            self.action_tab(panes.tab - 1)
+        elif self.focused in (panes.ledger, panes.top):
+            self.action_pane(1)
+        else:
+            self.action_pane(4 if self.focused is panes.entry and panes.listed is panes.gotchas else 3)
 
     def _toggle(self, place: Place) -> None:
         self.places.folded ^= {place.key}

@@ -35,6 +35,7 @@ def squad_contents(store: Store, place: Place, squad: Squad) -> Contents:
         _tab("Journal", page.journal, "No journal entry yet. Press `c` to close a session."),
         Tab("Docs", named, "No manual yet. A CLAUDE.md or AGENTS.md in this folder opens every brief."),
     ]
+    gotchas = [*map(Listed, page.gotchas), *(Listed(one, owner=one.squad or "") for one in page.inherited)]
     closed = page.state.last_session
     return Contents(
         place,
@@ -42,7 +43,7 @@ def squad_contents(store: Store, place: Place, squad: Squad) -> Contents:
         title,
         facts or [("", inline(nothing, "muted"))],
         top,
-        gotchas=_tab("Gotchas", page.gotchas, "No gotcha yet. Press `n` to add one."),
+        gotchas=Tab("Gotchas", gotchas, "No gotcha yet. Press `n` to add one."),
         remark=f"last closed {ago(closed, store.today)}" if closed else "",
         successors=page.successors,
     )

@@ -1,55 +1,72 @@
-"""Drawing decay: a preset's card, the lists' rows, and a memory's place on the curve."""
+"""Drawing decay: a preset's card, and the lists' rows with their heads."""
+
+from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from squadmem.store.decay import Outcome, Preset, Standing, effective_age, salience
+from squadmem.store.decay import IN_A_BRIEF, OF_A_NOTE, Outcome, Standing, effective_age, salience
+from squadmem.text import plural
 from squadmem_tui import theme
 from squadmem_tui.decay.forecasts import Row
-from squadmem_tui.widgets.spans import RIGHT, Span, bar, spans
+from squadmem_tui.widgets.spans import RIGHT, bar, spans
 
-_FILLS = "█▓▒░"
+ARCHIVE_HEADS = spans((f"{'Created':11}Note", "muted"), RIGHT, ("Folder", "muted"))
+SIZE_HEADS = spans(("Squad", "muted"), RIGHT, ("Characters before any cut", "muted"))
 
 
-class Card:
-    """How many memories end at each stage, as a bar and as counts."""
+class Card(NamedTuple):
+    """Where the notes end and, apart from them, what briefs leave out."""
 
-    def __init__(self, outcome: Outcome, noun: str) -> None:
-        self.outcome, self.noun = outcome, noun
+    notes: Outcome
+    briefs: Outcome
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        stages, width = self.outcome.stages, options.max_width
-        edges = [round(width * sum(stages[:n]) / max(1, sum(stages))) for n in range(5)]
-        yield spans(*((_FILLS[n] * (edges[n + 1] - edges[n]), theme.STAGE_ROLES[n]) for n in range(4)))
-        names = theme.STAGE_NAMES if width >= 28 else ("full", "sum.", "line", "arch.")
-        counts = [
-            spans((f"{_FILLS[n]} ", theme.STAGE_ROLES[n]), f"{stages[n]:,} ", (names[n], "muted"))
-            for n in range(4)
-        ]
-        for left, right in (counts[:2], counts[2:]):
-            left.truncate(width // 2, pad=True)
-            yield spans(left, right)
-        yield spans((self._summary(roomy=width >= 28), "muted"))
+        lines = [*self._notes(options.max_width), spans((self._briefs(options.max_width), "secondary"))]
+        for line in lines:
+            line.truncate(options.max_width, overflow="ellipsis")
+            yield line
 
-    def _summary(self, roomy: bool) -> str:
-        text, saved = f"{self.outcome.moving:,} {self.noun if roomy else 'move'}", self.outcome.saved
-        if saved:
+    def _notes(self, width: int) -> list[Text]:
+        if not sum(self.notes.stages):
+            return [spans(("No note to age", "muted"))]
+        names = OF_A_NOTE if width >= 28 else ("full", "sum.", "line", "arch.")
+        counts = [
+            spans((f"{mark} ", role), f"{count:,} ", (name, "muted"))
+            for mark, role, count, name in zip(
+                theme.STAGE_MARKS, theme.STAGE_ROLES, self.notes.stages, names, strict=True
+            )
+        ]
+        for left in counts[::2]:
+            left.truncate(max(width // 2, left.cell_len + 1), pad=True)
+        moving, saved = plural(self.notes.moving, "note moves", "notes move"), self.notes.saved
+        if saved and width >= 22:
             size = f"{abs(saved) / 1000:,.1f}k" if abs(saved) < 1e6 else f"{abs(saved) / 1e6:,.1f}M"
-            text += f" · {'−' if saved > 0 else '+'}{size}{' chars' if roomy else ''}"
-        return text
+            moving += f" · {'−' if saved > 0 else '+'}{size}{' chars' if width >= 30 else ''}"
+        return [spans(*counts[:2]), spans(*counts[2:]), spans((moving, "muted"))]
+
+    def _briefs(self, width: int) -> str:
+        left_out, earlier = self.briefs.stages[3], sum(self.briefs.stages)
+        if not earlier:
+            return ""
+        return f"briefs leave out {left_out:,}" + (f" of {earlier:,}" if width >= 30 else "")
+
+
+def move_heads(of_notes: bool, narrow: bool) -> Text:
+    figures = f"{'Days':>5} {'Uses':>5}{'' if narrow else '  Salience'} {'Effective':>10}  "
+    last = f"{'Now':>9}   {'After':9}" if of_notes else "In a brief"
+    return spans(("Note" if of_notes else "Earlier decision", "muted"), RIGHT, (figures + last, "muted"))
 
 
 def move_line(row: Row, ahead: int, narrow: bool) -> Text:
-    memory = row.memory
-    figures = f"{(memory.age or 0) + ahead:4}d {memory.accesses:3}× {salience(memory.accesses):4.1f}  "
-    start, end = (theme.STAGE_NAMES[stage] for stage in (row.start, row.end))
-    return spans(
-        ("" if memory.sizes else "brief only: ", "secondary"),
-        memory.title,
-        RIGHT,
-        (f"{figures}{start:>{4 if narrow and not row.start else 9}} → ", "muted"),
-        (f"{end:9}", theme.STAGE_ROLES[row.end]),
-    )
+    memory, role = row.memory, theme.STAGE_ROLES[row.end]
+    days, uses = (memory.age or 0) + ahead, memory.accesses
+    weight = "" if narrow else f"{salience(uses):10.1f}"
+    figures = f"{days:5} {uses:5}{weight} {effective_age(days, uses):10.0f}  "
+    if not memory.sizes:
+        return spans(memory.title, RIGHT, (figures, "muted"), (f"{IN_A_BRIEF[row.end]:10}", role))
+    figures += f"{OF_A_NOTE[row.start]:>9} → "
+    return spans(memory.title, RIGHT, (figures, "muted"), (f"{OF_A_NOTE[row.end]:9}", role))
 
 
 def archive_line(note: Standing) -> Text:
@@ -57,7 +74,7 @@ def archive_line(note: Standing) -> Text:
     return spans((date, "muted"), note.title, RIGHT, (quarter, "muted"))
 
 
-def brief_line(brief: Standing, budget: int) -> Text:
+def size_line(brief: Standing, budget: int) -> Text:
     return spans(
         brief.title,
         RIGHT,
@@ -66,15 +83,3 @@ def brief_line(brief: Standing, budget: int) -> Text:
         f"{brief.size:9,}",
         (f" of {budget:,}", "muted"),
     )
-
-
-def curve_line(memory: Standing, preset: Preset, ahead: int) -> Text:
-    """The stages in a row, with a mark at the memory's effective age."""
-    age = effective_age((memory.age or 0) + ahead, memory.accesses)
-    edges, parts = (0, *preset.days, 2 * preset.archive), list[Span]()
-    for n in range(4):
-        here = (n == 0 or age > edges[n]) and (n == 3 or age <= edges[n + 1])
-        at = min(6, int(7 * (age - edges[n]) / max(1, edges[n + 1] - edges[n]))) if here else -1
-        parts += [("◆", "title") if cell == at else ("─", theme.STAGE_ROLES[n]) for cell in range(7)]
-        parts.append((f"{edges[n + 1]}" if n < 3 else "", "muted"))
-    return spans(*parts, (f"  {age:.0f} effective days", "muted"))

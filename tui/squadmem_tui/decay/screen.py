@@ -15,23 +15,23 @@ from squadmem.model import Memory
 from squadmem.operations.decay import Decay
 from squadmem.operations.pin import Pin
 from squadmem.operations.restore import Restore
-from squadmem.store.decay import PRESETS, Preset, Standing, outcome
+from squadmem.store.decay import IN_A_BRIEF, OF_A_NOTE, PRESETS, Preset, Standing
 from squadmem.text import plural
-from squadmem_tui import theme
-from squadmem_tui.decay.drawing import Card, archive_line, brief_line, curve_line, move_line
-from squadmem_tui.decay.forecasts import ORDERS, Forecasts, Row, text_after
+from squadmem_tui.decay import drawing
+from squadmem_tui.decay.chart import Chart
+from squadmem_tui.decay.forecasts import ORDERS, Ageing, Forecasts, Row, text_after
 from squadmem_tui.decay.thresholds import ThresholdsScreen
 from squadmem_tui.shell.actions import ActionScreen
 from squadmem_tui.shell.places import squad_key
+from squadmem_tui.shell.screen import NARROW
 from squadmem_tui.widgets.bars import Bar, KeyBar
-from squadmem_tui.widgets.markdown import chunks
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
 from squadmem_tui.widgets.spans import Span
 from squadmem_tui.widgets.titles import set_tabs, set_title
 
 _AHEAD = (0, 7, 30, 90)
-_MOVES, _ARCHIVE, _BRIEFS = range(3)
+_NOTES, _ENTRIES, _ARCHIVE, _SIZES = range(4)
 _HOW_IT_WORKS = (
     "A note goes from full to summary, one-liner and archive as it ages, and each access slows that. "
     "Its original is always kept. Ledgers are never rewritten: an old decision's stage only sets how much "
@@ -41,20 +41,24 @@ _HOW_IT_WORKS = (
 T = TypeVar("T")
 
 
-def _after(cycle: Sequence[T], current: T) -> T:
-    return cycle[(cycle.index(current) + 1) % len(cycle)]
+def _after(cycle: Sequence[T], current: T, step: int = 1) -> T:
+    return cycle[(cycle.index(current) + step) % len(cycle)]
 
 
 class DecayScreen(ActionScreen):
     AUTO_FOCUS = "#moves"
     BINDINGS = [
-        Binding("right", "preset(1)", "Preset", key_display="←→", tooltip="Try the next preset"),
-        Binding("left", "preset(-1)", "Previous preset", show=False, tooltip="Try the previous preset"),
-        Binding("l", "ahead", "Look ahead", tooltip="Look 7, 30 or 90 days ahead"),
+        Binding("l,right", "preset(1)", "Preset", key_display="←→", tooltip="Try the next preset"),
+        Binding("h,left", "preset(-1)", "Previous preset", show=False, tooltip="Try the previous preset"),
+        Binding("plus,equals_sign", "ahead(1)", "Look ahead", tooltip="Look 7, 30 or 90 days ahead"),
+        Binding("minus", "ahead(-1)", "Look less far", False, tooltip="Come back towards today"),
         Binding("A", "apply", "Apply", tooltip="Apply this preset, and keep it as the setting"),
-        Binding("i", "pin", "Pin", tooltip="Exempt this note from decay"),
+        Binding("i", "pin", "Pin", tooltip="Exempt this from decay"),
         Binding("X", "restore", "Restore", tooltip="Bring back this note's full text"),
-        Binding("t", "next_tab", "Tab", tooltip="Switch between moves, archive and briefs"),
+        Binding("1", "tab(0)", "Notes", False, tooltip="The notes that would move"),
+        Binding("2", "tab(1)", "In briefs", False, tooltip="The decisions that briefs shorten or leave out"),
+        Binding("3", "tab(2)", "Archive", False, tooltip="The archived notes"),
+        Binding("4", "tab(3)", "Sizes", False, tooltip="Each brief's length beside the budget"),
         Binding("s", "sort", "Sort", tooltip="Sort by stage, age, accesses or title"),
         Binding("c", "custom", "Custom", tooltip="Try thresholds of your own"),
     ]
@@ -64,10 +68,11 @@ class DecayScreen(ActionScreen):
         super().__init__()
         self.cards = [Page(id=f"card-{n}", classes="pane card") for n in range(4)]
         self.rows = Rows[Row](self._draw, lambda row: row.memory.id, id="moves", empty="Reading the files…")
+        self.chart = Page(id="chart", widest=1000)
         self.before, self.after = Page(id="before"), Page(id="after")
         self.presets, self.saved = self.store.decay.presets(), self.store.decay.preset()
         self.chosen = self.presets.index(self.saved)
-        self.ahead, self.tab, self.order = 0, _MOVES, "stage"
+        self.ahead, self.tab, self.order = 0, _NOTES, "stage"
         self._budget = self.store.budget
         self.forecasts = Forecasts()
 
@@ -75,14 +80,19 @@ class DecayScreen(ActionScreen):
     def preset(self) -> Preset:
         return self.presets[self.chosen]
 
+    @property
+    def ageing(self) -> Ageing:
+        return self.forecasts.entries if self.tab == _ENTRIES else self.forecasts.notes
+
     def compose(self) -> ComposeResult:
         yield Bar(id="header")
         yield Horizontal(*self.cards, id="cards")
+        yield self.chart
         yield Container(self.rows, Container(self.before, self.after, id="texts"), id="panes")
         yield KeyBar()
 
     def on_mount(self) -> None:
-        for card in self.cards:
+        for card in (*self.cards, self.chart):
             card.can_focus = False
         self._show()
         self.index_changed()
@@ -93,16 +103,18 @@ class DecayScreen(ActionScreen):
         self.rows.show(())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"pin": self.tab == _MOVES, "sort": self.tab == _MOVES, "restore": self.tab != _BRIEFS}.get(
-            action, True
-        )
+        tabs = {"pin": (_NOTES, _ENTRIES), "sort": (_NOTES, _ENTRIES), "restore": (_NOTES, _ARCHIVE)}
+        return action not in tabs or self.tab in tabs[action]
 
     def header_remark(self) -> list[Span]:
         when = f"looking {self.ahead} days ahead" if self.ahead else "as of today"
-        return [(when, "warning" if self.ahead else "muted"), (" · a preview until you apply", "muted")]
+        return [(when, "warning" if self.ahead else "muted"), (" · a preview", "muted")]
 
     def index_changed(self) -> None:
         def loaded(forecasts: Forecasts) -> None:
+            if not self.forecasts.forecast and forecasts.entries.memories and not forecasts.notes.memories:
+                self.tab = self.tab or _ENTRIES
+                self.refresh_bindings()
             self.forecasts, self.saved, self._budget = forecasts, self.store.decay.preset(), self.store.budget
             self._show()
 
@@ -113,9 +125,12 @@ class DecayScreen(ActionScreen):
         for n, card in enumerate(self.cards):
             card.display = n < len(self.presets)
         for n, (card, preset) in enumerate(zip(self.cards, self.presets, strict=False)):
-            result = self.forecasts.outcome(preset, self.ahead)
-            drawn = Card(result, "notes move" if self.forecasts.notes else "entries age")
-            card.show(partial(list, [drawn]), source=repr(result))
+            notes, entries = self.forecasts.notes, self.forecasts.entries
+            drawn = drawing.Card(notes.outcome(preset, self.ahead), entries.outcome(preset, self.ahead))
+            card.show(
+                partial(list, [drawn] if self.forecasts.forecast else []),
+                source=repr((drawn, bool(self.forecasts.forecast))),
+            )
             card.set_class(n == self.chosen, "-chosen")
             set_title(
                 card,
@@ -128,53 +143,69 @@ class DecayScreen(ActionScreen):
 
     def _look_ahead(self) -> None:
         """Work out what the next key would show."""
-        forecasts, presets, preset = self.forecasts, self.presets, self.preset
+        forecasts, ageing, presets, preset = self.forecasts, self.ageing, self.presets, self.preset
         ahead, order = self.ahead, self.order
 
         def work() -> None:
             for other in presets:
-                forecasts.moves(other, ahead, order)
-                forecasts.outcome(other, _after(_AHEAD, ahead))
-            forecasts.moves(preset, _after(_AHEAD, ahead), order)
+                ageing.moves(other, ahead, order)
+                forecasts.notes.outcome(other, _after(_AHEAD, ahead))
+                forecasts.entries.outcome(other, _after(_AHEAD, ahead))
+            ageing.moves(preset, _after(_AHEAD, ahead), order)
 
         self.jobs.run("ahead", work)
 
-    def _show_rows(self) -> None:
-        preset, ahead = self.preset, self.ahead
-        if self.tab == _MOVES:
-            self.rows.show(self.forecasts.moves(preset, ahead, self.order))
-            empty = "Nothing would move. Press `l` to look ahead, or `←` `→` to try another preset."
-        elif self.tab == _ARCHIVE:
-            self.rows.show(self.forecasts.archive)
-            empty = "The archive is empty. Notes come here when you apply decay with `A`."
-        else:
-            empty = "Measuring the briefs…"
-            self.jobs.run("briefs", lambda: self.store.decay.brief_sizes(preset, ahead), self._show_briefs)
-        self.rows.empty = empty if self.forecasts.forecast else "Reading the files…"
-        notes = self.forecasts.outcome(preset, ahead).moving if self.forecasts.notes else 0
-        entries = len(self.forecasts.moves(preset, ahead, self.order)) - notes
-        moving = f"Would move {notes:,} + {entries:,} in briefs" if entries else f"Would move {notes:,}"
-        names = [moving, f"Archive {len(self.forecasts.archive):,}", "Briefs"]
-        set_tabs(self.rows, "", [(name, f"tab({n})") for n, name in enumerate(names)], self.tab)
-        if self.rows.filter is None:
-            self.rows.border_subtitle = (
-                f"by {self.order} · age, accesses, salience, move" if self.tab == _MOVES else ""
-            )
+    def on_resize(self) -> None:
+        self._show_rows()
 
-    def _show_briefs(self, sizes: dict[str, int]) -> None:
-        if self.tab == _BRIEFS:
+    def _show_rows(self) -> None:
+        preset, ahead, forecasts, rows = self.preset, self.ahead, self.forecasts, self.rows
+        if self.tab == _ARCHIVE:
+            rows.heads = drawing.ARCHIVE_HEADS
+            rows.show(forecasts.archive)
+            empty = "The archive is empty. Notes come here when you apply decay with `A`."
+        elif self.tab == _SIZES:
+            rows.heads, empty = drawing.SIZE_HEADS, "Measuring the briefs…"
+            self.jobs.run("sizes", lambda: self.store.decay.brief_sizes(preset, ahead), self._show_sizes)
+        else:
+            rows.heads = drawing.move_heads(self.tab == _NOTES, narrow=self.size.width < NARROW)
+            rows.show(self.ageing.moves(preset, ahead, self.order))
+            empty = "Nothing would move. Press `+` to look ahead, or `←` `→` to try another preset."
+        rows.empty = empty if forecasts.forecast else "Reading the files…"
+        names = [
+            f"1 Notes {forecasts.notes.outcome(preset, ahead).moving:,}",
+            f"2 In briefs {forecasts.entries.outcome(preset, ahead).moving:,}",
+            f"3 Archive {len(forecasts.archive):,}",
+            "4 Sizes",
+        ]
+        set_tabs(rows, "", [(name, f"tab({n})") for n, name in enumerate(names)], self.tab)
+        if rows.filter is None:
+            rows.border_subtitle = f"by {self.order}" if self.tab in (_NOTES, _ENTRIES) else ""
+
+    def _show_sizes(self, sizes: dict[str, int]) -> None:
+        if self.tab == _SIZES:
             largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
             self.rows.empty = "There is no Squad yet."
             self.rows.show(
                 [Row(Standing(name, name, None, None, 0, size=sizes[name])) for name in largest_first]
             )
 
+    def _show_chart(self) -> None:
+        memory, of_entries = self.rows.current and self.rows.current.memory, self.tab == _ENTRIES
+        selected = (memory.age, memory.accesses) if memory and memory.age is not None else None
+        names, ages = IN_A_BRIEF if of_entries else OF_A_NOTE, self.ageing.ages
+        chart = Chart(ages, self.preset, self.ahead, names, selected, max(1, self.chart.size.height - 1))
+        self.chart.show(lambda: [chart])
+        still = len(self.ageing.memories) - ages.total()
+        what = plural(ages.total(), "earlier decision" if of_entries else "note")
+        set_title(self.chart, f"{what} by effective age, in days", f"{still:,} never age" if still else "")
+
     def _draw(self, row: Row) -> Text:
         if self.tab == _ARCHIVE:
-            return archive_line(row.memory)
-        if self.tab == _BRIEFS:
-            return brief_line(row.memory, self._budget)
-        return move_line(row, self.ahead, narrow=self.size.width < 100)
+            return drawing.archive_line(row.memory)
+        if self.tab == _SIZES:
+            return drawing.size_line(row.memory, self._budget)
+        return drawing.move_line(row, self.ahead, narrow=self.size.width < NARROW)
 
     def subject(self) -> Memory | None:
         row, forecast = self.rows.current, self.forecasts.forecast
@@ -182,26 +213,28 @@ class DecayScreen(ActionScreen):
 
     def on_rows_moved(self) -> None:
         row, memory, forecast = self.rows.current, self.subject(), self.forecasts.forecast
-        self.after.display = self.tab == _MOVES and bool(memory)
+        self._show_chart()
+        self.after.display = self.tab in (_NOTES, _ENTRIES) and bool(memory)
         if not row or not memory or not forecast:
             set_title(self.before, "How it works", "")
             self.before.say(_HOW_IT_WORKS)
             return
         self.before.show_markdown(memory.body or memory.title, memory.id)
         if self.tab == _ARCHIVE:
-            set_title(self.before, memory.path, "r restores it")
+            set_title(self.before, memory.path, "X restores it")
             return
-        set_title(self.before, f"Now: {theme.STAGE_NAMES[row.start]}", "")
-        set_title(
-            self.after, f"{'In the brief' if memory.is_entry else 'After'}: {theme.STAGE_NAMES[row.end]}"
-        )
-        line, text = curve_line(row.memory, self.preset, self.ahead), text_after(row, memory, forecast)
-        self.after.show(lambda: [line, *chunks(text)], (memory.id, row.end))
+        if memory.is_entry:
+            now, after = "In its ledger, always", f"In a brief: {IN_A_BRIEF[row.end]}"
+        else:
+            now, after = f"Now: {OF_A_NOTE[row.start]}", f"After: {OF_A_NOTE[row.end]}"
+        set_title(self.before, now, "")
+        set_title(self.after, after)
+        self.after.show_markdown(text_after(row, memory, forecast), (memory.id, row.end))
 
     def on_rows_chosen(self) -> None:
         if memory := self.subject():
             self.shell.read(memory.title, memory)
-        elif self.rows.current and self.tab == _BRIEFS:
+        elif self.rows.current and self.tab == _SIZES:
             self.shell.go_to(squad_key(self.rows.current.memory.id))
 
     def on_click(self, event: events.Click) -> None:
@@ -212,8 +245,8 @@ class DecayScreen(ActionScreen):
         self.chosen = (self.chosen + step) % len(self.presets)
         self._show()
 
-    def action_ahead(self) -> None:
-        self.ahead = _after(_AHEAD, self.ahead)
+    def action_ahead(self, step: int) -> None:
+        self.ahead = _after(_AHEAD, self.ahead, step)
         self._show()
 
     def action_sort(self) -> None:
@@ -227,9 +260,6 @@ class DecayScreen(ActionScreen):
         self._show_rows()
         self.refresh_bindings()
 
-    def action_next_tab(self) -> None:
-        self.action_tab(_after((_MOVES, _ARCHIVE, _BRIEFS), self.tab))
-
     def action_custom(self) -> None:
         def chosen(preset: Preset | None) -> None:
             if preset:
@@ -238,22 +268,16 @@ class DecayScreen(ActionScreen):
 
         self.app.push_screen(ThresholdsScreen(self.store, self.preset), chosen)
 
-    def _note(self) -> str:
-        memory = self.subject()
-        if not memory or memory.is_entry:
-            raise SquadmemError("Select a note first. A ledger's entries are never shortened on disk.")
-        return memory.id
-
     def action_pin(self) -> None:
-        self.shell.apply(Pin(self._note()))
+        self.shell.apply(Pin(self._selected().id))
 
     def action_restore(self) -> None:
-        self.shell.apply(Restore(self._note()))
+        self.shell.apply(Restore(self._selected().id))
 
     def action_apply(self) -> None:
         if not self.forecasts.forecast:
             raise SquadmemError("The files are still being read. Try again in a moment.")
-        preset, today = self.preset, outcome(self.forecasts.notes, self.preset)
+        preset, today = self.preset, self.forecasts.notes.outcome(self.preset, 0)
         text = (
             f"As of today, {plural(today.moving, 'note')} will move: "
             f"{today.counts['summary']:,} to a summary, "

@@ -3,11 +3,13 @@
 from typing import Any
 
 from squadmem.operations.checkpoint import LIST_KEYS, TEXT_KEYS, Checkpoint, Standpoint
-from squadmem_tui.forms.fields import Field, TextField, YesNoField, items_of, lines_of
+from squadmem_tui.forms.fields import Field, ListField, TextField, YesNoField, items_of, lines_of
 from squadmem_tui.forms.form import FormScreen, Values
 
 
 class CheckpointScreen(FormScreen):
+    is_long = True
+
     def __init__(self, plan: str) -> None:
         super().__init__(f"Checkpoint {plan}")
         self.plan = plan
@@ -20,9 +22,9 @@ class CheckpointScreen(FormScreen):
             TextField("task_status", "Task status", "not started, partial, blocked…", one_line=True),
             TextField("blockers", "Blockers"),
             TextField("watch_items", "Watch items"),
-            TextField("decisions", "New resolved decisions", "One a line; each gets the next number"),
-            TextField("conventions", "Conventions", "One a line"),
-            TextField("critical_files", "Critical files", "One path a line"),
+            ListField("decisions", "New resolved decisions", "One a line; each gets the next number"),
+            ListField("conventions", "Conventions", "One a line"),
+            ListField("critical_files", "Critical files", "One path a line"),
             YesNoField("complete", "This phase is complete"),
             TextField("report", "Its report", "What the finished phase delivered"),
         ]

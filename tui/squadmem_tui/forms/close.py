@@ -1,29 +1,26 @@
 """The close-session form."""
 
+import contextlib
 import json
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
-from rich.text import Text
 from textual import events
 from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import TextArea
 
 from squadmem.errors import SquadmemError
-from squadmem.model import Hit
 from squadmem.operations.close import Close, Closing, Decision, Gotcha
-from squadmem.store import meaning
+from squadmem.store.changes import ChangeSet
 from squadmem.store.trails import Start
-from squadmem_tui.forms.fields import TextField, items_of, lines_of
+from squadmem_tui.forms.fields import ListField, TextField, items_of, lines_of
 from squadmem_tui.forms.form import FormScreen, Values
+from squadmem_tui.forms.similar import Similar
 from squadmem_tui.shell.jobs import ignore
-from squadmem_tui.widgets.rows import Rows
-from squadmem_tui.widgets.spans import Span, marked, spans
+from squadmem_tui.widgets.spans import Span
 from squadmem_tui.widgets.titles import set_title
 
-_LISTS = ("in_progress", "problems")
 _PARTS = {
     "decision": (
         ("title", "Decision", "What was decided"),
@@ -40,6 +37,10 @@ def _count(values: Values, kind: str) -> int:
     return sum(key.startswith(kind + ".") and key.endswith(".title") for key in values)
 
 
+def _group_of(field: TextField | None) -> str:
+    return field.key.rpartition(".")[0] if field else ""
+
+
 def _filled_in(values: Values, kind: str) -> Iterator[dict[str, str]]:
     """Each decision or gotcha that has any text, by its fields' own names."""
     for number in range(1, _count(values, kind) + 1):
@@ -52,22 +53,25 @@ def _filled_in(values: Values, kind: str) -> Iterator[dict[str, str]]:
 class CloseScreen(FormScreen):
     BINDINGS = [
         *FormScreen.BINDINGS[:1],
+        Binding("ctrl+t", "tick", "Resolved", tooltip="Move this item from STATE to the journal"),
         Binding("ctrl+n", "add('decision')", "Decision", tooltip="Go to an empty decision"),
         Binding("ctrl+g", "add('gotcha')", "Gotcha", tooltip="Go to an empty gotcha"),
         Binding(
             "ctrl+r", "supersede", "Supersede", tooltip="Supersede a similar decision; again for the next"
         ),
     ]
+    is_long = True
 
     def __init__(self, squad: str) -> None:
         super().__init__(f"Close {squad}")
         self.squad = squad
         self.supersedes: dict[str, str] = {}
-        self.similar = Rows[Hit](
-            self._draw_similar, lambda hit: hit.memory.id, id="similar", tall=2, one_click=True
+        self._titles: dict[str, str] = {}  # Of the decisions that it supersedes, by id.
+        self.similar = Similar(self.store, self.jobs)
+        self.lists = (
+            ListField("in_progress", "In progress", "Work that is started and not finished"),
+            ListField("problems", "Problems", "What is blocked, and on what"),
         )
-        self.similar.can_focus = False
-        self._sought = "", ""  # The kind and the text that the similar entries are to be like.
         self._group = ""  # The decision or gotcha that the cursor is in, such as "decision.1".
 
     def _group_fields(self, kind: str, number: int) -> list[TextField]:
@@ -83,15 +87,18 @@ class CloseScreen(FormScreen):
 
     def make_fields(self) -> Iterator[TextField]:
         self.supersedes = {key: value for key, value in self.draft.items() if key.endswith(".supersedes")}
+        for field in self.lists:
+            field.ticked = set(items_of(self.draft.get(f"{field.key}.resolved", "")))
+        in_progress, problems = self.lists
         yield TextField("journal", "Journal", "What happened in this session")
         yield TextField("status", "Status", "Where things stand")
-        yield TextField("in_progress", "In progress", "One item a line")
+        yield in_progress
         yield TextField("next", "Next focus", "The first thing to do next time")
-        yield TextField("problems", "Open problems", "One a line")
+        yield problems
         for kind in _PARTS:
             for number in range(1, max(1, _count(self.draft, kind)) + 1):
                 yield from self._group_fields(kind, number)
-        yield TextField("stamper", "Note for Stamper", "Only if this session crossed Squads")
+        yield TextField("stamper", "Stamper", "A note, only if this session crossed Squads")
 
     def on_mount(self) -> None:
         self.jobs.run(
@@ -133,13 +140,33 @@ class CloseScreen(FormScreen):
         }
 
     def values(self) -> dict[str, str]:
-        return super().values() | self.supersedes
+        resolved = {
+            f"{field.key}.resolved": lines_of(item for item in items_of(field.text) if item in field.ticked)
+            for field in self.lists
+        }
+        return super().values() | self.supersedes | resolved
+
+    def titles(self, values: Values) -> dict[str, str]:
+        named = {memory_id for key, memory_id in values.items() if key.endswith(".supersedes")}
+        for memory_id in named - self._titles.keys():
+            with contextlib.suppress(SquadmemError):
+                self._titles[memory_id] = self.store.show(memory_id, count=False).memory.title
+        return dict(self._titles)
+
+    def previewed(self, change: ChangeSet) -> None:
+        for number in range(1, _count(self.values(), "decision") + 1):
+            old = self.supersedes.get(f"decision.{number}.supersedes", "")
+            field = self.field(f"decision.{number}.title")
+            set_title(field, field.label, old and f"supersedes “{self._titles.get(old, old)}”")
 
     def operation(self, values: Values, touched: Values) -> Close:
         touched = {key: text for key, text in touched.items() if key != "journal"}
-        changed: dict[str, Any] = {
-            key: items_of(values[key]) if key in _LISTS else values[key] for key in touched
-        }
+        changed: dict[str, Any] = {key: values[key] for key in touched}
+        for key in (field.key for field in self.lists):
+            resolved = items_of(values[f"{key}.resolved"])
+            if resolved or key in touched:
+                changed[key] = tuple(item for item in items_of(values[key]) if item not in resolved)
+                touched[key] = self.base.get(key, "")
         closing = Closing(
             journal=values["journal"],
             decisions=tuple(Decision(**group) for group in _filled_in(values, "decision")),
@@ -151,6 +178,8 @@ class CloseScreen(FormScreen):
 
     def clear(self) -> None:
         self.supersedes = {}
+        for field in self.lists:
+            field.ticked = set()
         self.store.trails.dismiss(self._settles())
         super().clear()
         self.show_header()
@@ -164,25 +193,45 @@ class CloseScreen(FormScreen):
                 self.query_one("#fields").mount(
                     *self._group_fields(kind, last + 1), after=self.field(f"{kind}.{last}.{parts[-1][0]}")
                 )
-        for number in range(1, _count(values, "decision") + 1):
-            old = self.supersedes.get(f"decision.{number}.supersedes", "")
-            field = self.field(f"decision.{number}.title")
-            set_title(field, field.label, old and f"supersedes {old.partition('#')[2]}")
+                self.fold()
         super().edited()
+
+    def fold(self) -> None:
+        """A spare decision or gotcha takes one row until the cursor is in it."""
+        values, group = self.values(), _group_of(self.opened)
+        for kind, (_, (key, _, _)) in _PARTS.items():
+            for number in range(2, _count(values, kind) + 1):
+                name = f"{kind}.{number}"
+                is_used = name == group or values[f"{name}.title"] or values[f"{name}.{key}"]
+                self.field(f"{name}.{key}").display = bool(is_used)
+        super().fold()
 
     def action_add(self, kind: str) -> None:
         self.field(f"{kind}.{_count(self.values(), kind)}.title").focus()
 
-    # Similar earlier entries.
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "supersede" or self._group.startswith("decision")
+        return {"supersede": self._group.startswith("decision"), "tick": self.opened in self.lists}.get(
+            action, True
+        )
+
+    def action_tick(self) -> None:
+        if isinstance(field := self.opened, ListField):
+            item = field.item_at(field.cursor_location[0])
+            # The journal keeps what leaves STATE, so any other text would be lost.
+            if item not in (*items_of(self.base.get(field.key, "")), *field.ticked):
+                raise SquadmemError("Only an item that STATE has can be resolved. Put the cursor on one.")
+            field.ticked ^= {item}
+            field.refresh()
+            self.edited()
+
+    # Similar earlier entries.
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if isinstance(event.widget, TextField):
-            self._group = event.widget.key.rpartition(".")[0]
+            self._group = _group_of(event.widget)
+            self.similar.choose(self.supersedes.get(f"{self._group}.supersedes"))
             self._find_similar()
-            self.refresh_bindings()
+        self.refresh_bindings()
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
         self._find_similar()
@@ -192,52 +241,15 @@ class CloseScreen(FormScreen):
 
     def _find_similar(self) -> None:
         kind = self._group.partition(".")[0]
-        text = " ".join(self.field(f"{self._group}.{key}").text for key, _, _ in _PARTS.get(kind, ())).strip()
-
-        def find(by_meaning: bool) -> list[Hit]:
-            is_ready = len(text) > 2 and self.store.indexed
-            return self.store.browse.similar(text, kind, by_meaning) if is_ready else []
-
-        def show(hits: list[Hit]) -> None:
-            if self._sought == (kind, text):
-                self._show_similar(hits, kind)
-
-        def show_by_words(hits: list[Hit]) -> None:
-            show(hits)
-            if meaning.is_on():
-                self.jobs.run("meaning", partial(find, by_meaning=True), show)
-
-        self._sought = kind, text
-        self.jobs.run("similar", partial(find, by_meaning=False), show_by_words)
-
-    def _show_similar(self, hits: list[Hit], kind: str) -> None:
-        self.similar.show(hits, keep=False)
-        self.similar.select(self.supersedes.get(f"{self._group}.supersedes"))
-        self.similar.set_class(bool(hits), "-found")
-        hint = "ctrl+r supersedes one" if kind == "decision" else ""
-        set_title(self.similar, f"Similar earlier {kind}s", hint)
-
-    def _draw_similar(self, hit: Hit) -> list[Text]:
-        chosen = self.supersedes.get(f"{self._group}.supersedes") == hit.memory.id
-        why = "superseded" if hit.superseded_by else hit.memory.retired
-        mark = why and f"({why}) "
-        if chosen:
-            mark = "supersedes: "
-        where = f"{(hit.memory.squad or '').rpartition('/')[2]} · {hit.memory.date or 'undated'} · "
-        if hit.by_meaning:
-            where = "by meaning · " + where
-        return [
-            spans((mark, "warning"), marked(hit.memory.title, hit.title_marks)),
-            spans((where + hit.snippet, "muted")),
-        ]
+        texts = (self.field(f"{self._group}.{key}").text for key, _, _ in _PARTS.get(kind, ()))
+        self.similar.find(kind, " ".join(texts).strip())
 
     def _supersede(self, memory_id: str | None) -> None:
         key = f"{self._group}.supersedes"
         self.supersedes.pop(key, None)
         if memory_id:
             self.supersedes[key] = memory_id
-            self.similar.select(memory_id)
-        self.similar.refresh()
+        self.similar.choose(memory_id)
         self.edited()
 
     def action_supersede(self) -> None:

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Mapping
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Vertical, VerticalScroll
@@ -14,15 +14,18 @@ from squadmem.errors import BothChangedError, SquadmemError, explain
 from squadmem.markdown.lines import keep_both
 from squadmem.store.changes import Applied, ChangeSet, Operation
 from squadmem.text import plural, printable
+from squadmem_tui import theme
 from squadmem_tui.forms.fields import Field, TextField
+from squadmem_tui.forms.folding import fold_all_but
 from squadmem_tui.shell import drafts
-from squadmem_tui.shell.screen import BaseScreen
+from squadmem_tui.shell.screen import NARROW, BaseScreen
 from squadmem_tui.widgets.bars import HELP, Bar, KeyBar
 from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.spans import Span
 from squadmem_tui.widgets.titles import set_title
 
 Values = Mapping[str, str]
+_OPEN_ROWS = 10  # That the open field of a long form keeps, where the screen has them.
 
 
 class FormScreen(BaseScreen):
@@ -37,8 +40,12 @@ class FormScreen(BaseScreen):
         Binding("f1", HELP, "Help", tooltip="Show this screen's keys"),
     ]
 
+    is_long = False  # Then only the field in focus is open.
+
     def __init__(self, heading: str) -> None:
         super().__init__()
+        self.set_class(self.is_long, "-long")
+        self.opened: TextField | None = None
         self.heading = heading
         self.base: dict[str, str] = {}  # The stored text that each filled-in field started from.
         self.draft: dict[str, str] = {}
@@ -62,6 +69,10 @@ class FormScreen(BaseScreen):
 
     def previewed(self, change: ChangeSet) -> None:
         """Called with each change whose diff is shown."""
+
+    def titles(self, values: Values) -> dict[str, str]:
+        """The titles of the memories that it names, by id. Called in a thread."""
+        return {}
 
     def beside(self) -> Iterable[Widget]:
         return ()
@@ -101,6 +112,25 @@ class FormScreen(BaseScreen):
     def field(self, key: str) -> TextField:
         return self.query_one("#" + key.replace(".", "-"), TextField)
 
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(event.widget, TextField):
+            self.opened = event.widget
+        elif event.widget is self.diff:  # A checkbox must stay under the click that focuses it.
+            self.opened = None
+        self.set_class(not self.opened or self.opened.one_line, "-room-for-the-diff")
+        self.fold()
+
+    def on_resize(self) -> None:
+        self.fold()
+
+    def fold(self) -> None:
+        if not self.is_long:
+            return
+        (width, height), is_narrow = self.app.size, self.app.size.width < NARROW
+        width, height = (width, height * 3 // 4) if is_narrow else (width // 2, height)
+        fields = [field for field in self._fields() if isinstance(field, TextField) and field.display]
+        fold_all_but(self.opened, fields, width - 4, height - 2 - _OPEN_ROWS, theme.console(self.app))
+
     def files_changed(self) -> None:
         """A field that the user has not touched follows its file."""
         with contextlib.suppress(SquadmemError):  # The diff pane says why.
@@ -110,11 +140,14 @@ class FormScreen(BaseScreen):
                 if self.field(key).text == self.base.get(key, ""):
                     self.base[key] = text
                     self.field(key).fill(text)
+        self.fold()
         self.preview()
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
         if isinstance(field := event.text_area, TextField) and field.text != printable(field.text):
             field.fill(printable(field.text))
+        if field is not self.opened:
+            self.fold()
         self.edited()
 
     @on(Checkbox.Changed)
@@ -150,27 +183,36 @@ class FormScreen(BaseScreen):
         untouched = all(text.strip() == self.base.get(key, "").strip() for key, text in values.items())
         operation = self._operation(values)
 
-        def load() -> tuple[ChangeSet, str]:
+        def load() -> tuple[ChangeSet, str, dict[str, str]]:
             if untouched and not self.is_ready_untouched():
                 self._stored()  # It raises if a file is unreadable, which is worth knowing before typing.
-                return ChangeSet("", ()), ""
+                return ChangeSet("", ()), "", {}
             change = self.store.preview(operation, allow_secrets=True)  # Saving asks about those.
-            return change, change.diff()
+            return change, change.diff(), self.titles(values)
 
-        def show(result: tuple[ChangeSet, str]) -> None:
-            change, diff = result
+        def show(result: tuple[ChangeSet, str, dict[str, str]]) -> None:
+            change, diff, titles = result
+            self.set_class(not diff, "-no-diff")
             set_title(self.diff, "What will change", plural(len(change.edits), "file") if diff else "")
             if diff:
-                self.diff.show_diff(diff, "diff")
+                self.diff.show_diff(diff, "diff", titles)
+                self._follow_the_cursor()
             else:
                 self.diff.say("Nothing yet. The diff of every file shows here as you type.")
             self.previewed(change)
 
         def failed(error: Exception) -> None:
+            self.remove_class("-no-diff")
             set_title(self.diff, "Not ready to save", "")
             self.diff.say(explain(error), "warning")
 
         self.jobs.run("diff", load, show, failed)
+
+    def _follow_the_cursor(self) -> None:
+        """Keep the line that is being typed in view in the diff."""
+        if self.opened and (words := self.opened.document[self.opened.cursor_location[0]].split()):
+            start = " ".join(words[:2])
+            self.diff.bring_into_view(lambda line: line.text.startswith("+") and start in line.text)
 
     def action_save(self, allow_secrets: bool = False) -> None:
         values = self.values()

@@ -9,18 +9,24 @@ from rich.text import Text
 from squadmem.model import Hit, Results
 from squadmem.store.browse import Glance
 from squadmem.text import fold
+from squadmem_tui.palette import preview
 from squadmem_tui.shell.app import Shell
 from squadmem_tui.shell.commands import Command
-from squadmem_tui.shell.places import Place
+from squadmem_tui.shell.places import Place, squad_key
+from squadmem_tui.widgets.page import Content
 from squadmem_tui.widgets.spans import RIGHT, Span, inline, marked, spans
 
+INDENT = 11  # The column of kinds.
 _MOST_HITS = 20
 
 
 class Offer(NamedTuple):
     key: str
-    lines: list[Text]
+    line: Text
+    detail: Text
     run: Callable[[], object]
+    preview: Content
+    place: str = ""  # That it leads to.
 
 
 class Offered(NamedTuple):
@@ -29,8 +35,8 @@ class Offered(NamedTuple):
     settled: bool = True  # Its meaning would add nothing.
 
 
-def _lines(kind: str, role: str, title: Text, edge: Span, detail: Text) -> list[Text]:
-    return [spans((f"{kind:11}", role), title, RIGHT, edge), spans(" " * 11, detail)]
+def _line(kind: str, role: str, title: Text, edge: Span) -> Text:
+    return spans((f"{kind:{INDENT}}", role), title, RIGHT, edge)
 
 
 def _name(thing: Command | Place) -> str:
@@ -85,7 +91,7 @@ class Offers:
         sure, alike = _by_name([fold(_name(thing)) for thing in things], text)
         offers = [
             *(self._named(things[n]) for n in sure),
-            *map(self._hit, results.hits),
+            *(self._hit(hit, results.marks) for hit in results.hits),
             *(self._named(things[n]) for n in alike),
         ]
         is_for_a_name = bool(sure) and results.is_weak  # It is no news that memory lacks a command's name.
@@ -95,25 +101,27 @@ class Offers:
         return self._command(thing) if isinstance(thing, Command) else self._place(thing, _kind(thing))
 
     def _command(self, command: Command) -> Offer:
-        name, detail = _name(command), spans((command.binding.tooltip, "muted"))
-        return Offer(name, _lines("command", "key", spans(name), (command.keys, "key"), detail), command.run)
+        name, keys, tooltip = _name(command), command.keys, command.binding.tooltip
+        line, detail = _line("command", "key", spans(name), (keys, "key")), spans((tooltip, "muted"))
+        return Offer(name, line, detail, command.run, partial(preview.of_command, name, keys, tooltip))
 
     def _place(self, place: Place, kind: str) -> Offer:
         glance, name = self._glances.get(place.key), _name(place)
-        detail = inline(glance.state.status[:200] if glance and glance.state.status else "Go there", "muted")
-        return Offer(
-            name, _lines(kind, "primary", spans(name), "", detail), partial(self._shell.go_to, place.key)
-        )
+        state = glance.state if glance else None
+        detail = inline(state.status[:200] if state and state.status else "Go there", "muted")
+        line, go = _line(kind, "primary", spans(name), ""), partial(self._shell.go_to, place.key)
+        return Offer(name, line, detail, go, partial(preview.of_place, name, state), place.key)
 
-    def _hit(self, hit: Hit) -> Offer:
+    def _hit(self, hit: Hit, marks: preview.Marker | None) -> Offer:
         memory, title = hit.memory, marked(hit.memory.title, hit.title_marks)
         why = "superseded" if hit.superseded_by else memory.retired
         states = {f"{why}: ": why, "archived: ": hit.archived, "shortened: ": hit.original}
         if state := next((name for name, holds in states.items() if holds), None):
             title = spans((state, "warning"), title)
-        squad = "/".join((memory.squad or "").split("/")[-2:])
+        squad = (memory.squad or "").rpartition("/")[2]
         doubts = (not hit.strong and "weak", hit.by_meaning and "by meaning")
-        where = " · ".join(str(fact) for fact in (*doubts, squad, memory.date) if fact)
+        where = " · ".join(str(fact) for fact in (*doubts, squad) if fact)
         snippet = marked(hit.snippet, hit.snippet_marks, "muted")
-        lines = _lines(memory.kind, "secondary" if hit.strong else "muted", title, (where, "muted"), snippet)
-        return Offer(memory.id, lines, partial(self._shell.visit, memory))
+        line = _line(memory.kind, "secondary" if hit.strong else "muted", title, (where, "muted"))
+        visit, place = partial(self._shell.visit, memory), squad_key(memory.squad or "")
+        return Offer(memory.id, line, snippet, visit, partial(preview.of_hit, hit, marks), place)

@@ -2,26 +2,31 @@
 
 from collections.abc import Mapping
 
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
+from textual.containers import Container, Vertical
 from textual.screen import ModalScreen
+from textual.timer import Timer
 from textual.widgets import Input
 
 from squadmem.errors import explain
 from squadmem.store.browse import Glance
 from squadmem.text import printable
-from squadmem_tui.palette.offers import Offer, Offered, Offers
+from squadmem_tui.palette.offers import INDENT, Offer, Offered, Offers
 from squadmem_tui.shell.app import Shell
 from squadmem_tui.shell.commands import commands
 from squadmem_tui.shell.jobs import Jobs
 from squadmem_tui.shell.places import Place
+from squadmem_tui.shell.screen import NARROW
 from squadmem_tui.widgets.bars import Bar
+from squadmem_tui.widgets.page import Page
 from squadmem_tui.widgets.rows import Rows
+from squadmem_tui.widgets.spans import spans
 from squadmem_tui.widgets.titles import set_title
 
-_HINT = '"phrase"  -word  kind:gotcha  squad:loja  since:2026-05  in:archive'
+_HINT = '"phrase"  -word  kind:gotcha  squad:loja  since:7d  in:archive'
 
 
 class PaletteScreen(ModalScreen[None]):
@@ -31,6 +36,8 @@ class PaletteScreen(ModalScreen[None]):
         Binding("up,ctrl+p,shift+tab", "move(-1)", show=False, priority=True),
         Binding("pagedown", "move(8)", show=False, priority=True),
         Binding("pageup", "move(-8)", show=False, priority=True),
+        Binding("shift+down", "read(3)", show=False, priority=True),
+        Binding("shift+up", "read(-3)", show=False, priority=True),
     ]
 
     def __init__(
@@ -48,7 +55,7 @@ class PaletteScreen(ModalScreen[None]):
         )
         self.input.cursor_blink = False
         self.rows = Rows[Offer](
-            lambda offer: offer.lines,
+            self._draw,
             lambda offer: offer.key,
             id="offers",
             tall=2,
@@ -56,6 +63,9 @@ class PaletteScreen(ModalScreen[None]):
             classes="",
         )
         self.rows.can_focus = False
+        self.preview = Page(id="preview", classes="")
+        self.preview.can_focus = False
+        self._pause: Timer | None = None
         self.remarks = Bar(id="remarks")
         self._answered = ""  # The query on show.
         self._entered = False  # Enter waits for a newer one.
@@ -63,10 +73,18 @@ class PaletteScreen(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
             set_title(dialog, "Search", _HINT)
-            yield from (self.input, self.remarks, self.rows)
+            yield from (self.input, self.remarks, Container(self.rows, self.preview, id="results"))
 
     def on_mount(self) -> None:
         self._search()
+
+    def _draw(self, offer: Offer) -> list[Text]:
+        width = max(1, self.rows.scrollable_content_region.width - INDENT - 2)
+        lines = [offer.detail]
+        if self.rows.tall == 3:  # The second line takes all the rest, and is cut where it ends.
+            cut = offer.detail.plain.rfind(" ", 0, width + 1) + 1 if len(offer.detail) > width else 0
+            lines = list(offer.detail.divide([cut])) if cut else [offer.detail, Text()]
+        return [offer.line, *(spans(" " * INDENT, line) for line in lines)]
 
     def _search(self) -> None:
         text, indexed = self.input.value, self.shell.store.indexed
@@ -75,6 +93,7 @@ class PaletteScreen(ModalScreen[None]):
             return self.offers.matching(text) if text.strip() else Offered(self.offers.before_typing(), [])
 
         def show(found: Offered) -> None:
+            self.rows.tall = 3 if text.strip() and self.app.size.width >= NARROW else 2
             self.rows.show(found.offers, keep=False)
             self._remark(found)
             if not found.settled:
@@ -117,6 +136,17 @@ class PaletteScreen(ModalScreen[None]):
 
     def action_move(self, rows: int) -> None:
         self.rows.action_move(rows)
+
+    def action_read(self, lines: int) -> None:
+        self.preview.action_lines(lines)
+
+    def on_rows_moved(self) -> None:
+        offer = self.rows.current
+        self.preview.show(offer.preview if offer else tuple, offer and (offer.key, self.input.value))
+        if self._pause:
+            self._pause.stop()
+        if offer and offer.place:
+            self._pause = self.set_timer(0.05, lambda: self.shell.read_ahead(offer.place))
 
     def on_rows_chosen(self) -> None:
         if self.rows.current and self.is_active:

@@ -14,7 +14,8 @@ _SHARED = [
     Binding("slash,ctrl+p", "app.palette", "Search", tooltip="Search memory, Squads and commands"),
     Binding("r", "app.review", "Review", False, tooltip="Settle what is new, alike, repeated or outdated"),
     Binding("d", "app.decay", "Decay", False, tooltip="Preview and apply decay"),
-    Binding("h", "app.health", "Health", False, tooltip="See how the memory is doing"),
+    Binding("t", "app.timeline", "Timeline", False, tooltip="See what happened here, by day"),
+    Binding("H", "app.health", "Health", False, tooltip="See how the memory is doing"),
     Binding("p", "app.plans", "Plans", False, tooltip="Resume and checkpoint plans"),
     Binding("a", "app.activity", "Activity", False, tooltip="See what changed, and who changed it"),
     Binding("u", "undo", "Undo", False, tooltip="Take back your last change"),
@@ -136,6 +137,8 @@ class ActionScreen(BaseScreen):
             self.app.theme = self.shell.preferences.theme = name
             self.shell.preferences.save()
 
+        if self.app.no_color:
+            raise SquadmemError("NO_COLOR is set, so the terminal's own colours are used.")
         names = [name for name in self.app.available_themes if "ansi" not in name]
         names.sort(key=lambda name: ("squadmem" not in name, name))
         self.shell.choose("Theme", [(name, name) for name in names], chosen)

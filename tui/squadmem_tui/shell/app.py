@@ -5,6 +5,7 @@ each other.
 """
 
 import gc
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -70,7 +71,9 @@ class Shell(App[None]):
     preferences: Preferences
 
     def __init__(self, clock: Clock) -> None:
-        super().__init__()
+        if not os.environ.get("NO_COLOR"):  # An empty one does not count, though Textual would count it.
+            os.environ.pop("NO_COLOR", None)
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self._clock = clock
         self.jobs = Jobs(self, self.report)
         self.version = 0  # Rises with every change to the files.
@@ -86,11 +89,15 @@ class Shell(App[None]):
         self.store = LiveStore(root, YOU, self._clock)
         self.store.progress = lambda done, total: self._progressed("Applying", done, total)
         self.preferences = Preferences(self.store)
-        if self.preferences.theme in self.available_themes:
+        if self.preferences.theme in self.available_themes and not self.no_color:
             self.theme = self.preferences.theme
 
     def go_to(self, place: str) -> None:
         """Select a place in the tree."""
+        raise NotImplementedError
+
+    def read_ahead(self, place: str) -> None:
+        """Load a place that may be gone to next."""
         raise NotImplementedError
 
     def reveal(self, memory: Memory) -> None:

@@ -12,6 +12,8 @@ from squadmem_tui.shell.jobs import Jobs
 from squadmem_tui.widgets.bars import HELP, Bar
 from squadmem_tui.widgets.spans import RIGHT, Span, bar
 
+NARROW, WIDE = 100, 140  # Columns, below and from which screens are laid out in another way.
+
 
 class BaseScreen(Screen[Any], Listener):
     BINDINGS = [

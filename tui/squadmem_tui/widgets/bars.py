@@ -4,6 +4,7 @@ Textual's Header has no place for a status, and its Footer mounts its keys anew 
 moves, which makes that key take three times as long.
 """
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rich.text import Text
@@ -57,20 +58,28 @@ class Bar(Widget):
 class KeyBar(Bar):
     """The screen's main keys, which can be clicked. Where it is narrow the last give way, but never help."""
 
-    def __init__(self) -> None:
+    def __init__(self, keys: Callable[[], Sequence[str]] | None = None) -> None:
+        """`keys` gives those to show now, where they are not the bindings that are marked to show."""
         super().__init__()
+        self._keys = keys
         self._places: list[tuple[int, Binding]] = []
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.on_resize())
 
-    def on_resize(self) -> None:
+    def _to_show(self) -> list[Binding]:
+        if self._keys:
+            active = self.screen.active_bindings
+            return [active[key].binding for key in self._keys() if key in active]
         firsts: dict[str, Binding] = {}
         for found in in_order(self.screen):
             if found.binding.show:
                 firsts.setdefault(found.binding.action, found.binding)
+        return list(firsts.values())
+
+    def on_resize(self) -> None:
         labels = [
-            (b, spans((self.app.get_key_display(b), "key"), f" {b.description}  ")) for b in firsts.values()
+            (b, spans((self.app.get_key_display(b), "key"), f" {b.description}  ")) for b in self._to_show()
         ]
         while len(labels) > 3 and sum(label.cell_len for _, label in labels) > self.size.width + 2:
             labels.pop(

@@ -30,7 +30,9 @@ class _Heading(Heading):
 
 class _Code(CodeBlock):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield Padding(Text(str(self.text).rstrip(), "code", overflow="fold"), (0, 1), style="resting")
+        from squadmem_tui.widgets.syntax import coloured
+
+        yield Padding(coloured(str(self.text).rstrip(), self.lexer_name), (0, 1), style="resting")
 
 
 class _Table(TableElement):

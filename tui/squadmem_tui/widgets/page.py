@@ -1,6 +1,6 @@
 """Scrolling text. It renders the first screenful at once, and the rest only as it is scrolled to."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from rich.console import RenderableType
@@ -19,7 +19,7 @@ from squadmem_tui.widgets.spans import inline
 
 Content = Callable[[], Iterable[RenderableType]]
 _AHEAD = 60
-_WIDEST = 120  # Longer lines are hard to read.
+_FURTHEST_SOUGHT = 100
 
 
 class Page(Lines):
@@ -36,8 +36,10 @@ class Page(Lines):
     class LinkClicked(Message):
         target: str
 
-    def __init__(self, *, id: str, classes: str = "pane") -> None:
+    def __init__(self, *, id: str, classes: str = "pane", widest: int = 120) -> None:
+        """Lines of text that are wider are hard to read."""
         super().__init__(id=id, classes=classes)
+        self._widest = widest
         self.source = ""  # The Markdown or diff on show.
         self._content: Content = tuple
         self._subject: Hashable = None
@@ -59,15 +61,24 @@ class Page(Lines):
 
         self.show(lambda: chunks(source), subject, source)
 
-    def show_diff(self, diff: str, subject: Hashable = None) -> None:
-        self.show(lambda: diff_lines(diff), subject, diff)
+    def show_diff(self, diff: str, subject: Hashable = None, titles: Mapping[str, str] = {}) -> None:
+        self.show(lambda: diff_lines(diff, titles), subject, diff)
+
+    def bring_into_view(self, is_wanted: Callable[[Strip], bool]) -> None:
+        """The first such line, if it is among the first hundred or so. The page stays if one is in view."""
+        top, height = self.scroll_offset.y, self.scrollable_content_region.height
+        if not any(map(is_wanted, self._strips[top : top + height])):
+            self._draw(until=_FURTHEST_SOUGHT)
+            line = next((n for n, strip in enumerate(self._strips) if is_wanted(strip)), None)
+            if line is not None:
+                self.scroll_target_y = self.scroll_y = max(0, line - height // 3)
 
     def say(self, message: str, role: str = "muted") -> None:
         self.show(lambda: [inline(message, role)], message)
 
     def _draw(self, width: int | None = None, until: int = 0) -> None:
         # One column is always left for the scrollbar, so that its coming and going rewraps nothing.
-        width, console = min(_WIDEST, (width or self.content_region.width) - 1), theme.console(self.app)
+        width, console = min(self._widest, (width or self.content_region.width) - 1), theme.console(self.app)
         if width < 2:
             return
         if self._drawn_for != (width, console):

@@ -28,7 +28,7 @@ class Rows(Lines, Generic[T]):
         Binding("home", "move(-9999999)", show=False),
         Binding("end", "move(9999999)", show=False),
         Binding("enter", "choose", "Open", show=False),
-        Binding("f", "filter", "Filter this list", show=False),
+        Binding("f", "filter", "Filter", show=False),
     ]
 
     @dataclass
@@ -58,6 +58,7 @@ class Rows(Lines, Generic[T]):
         self.items: Sequence[T] = ()
         self.cursor = 0
         self.filter: str | None = None
+        self.heads: Text | None = None  # Of its columns, which stay above the rows. Set them before `show`.
         self._typing = False
         self._all: Sequence[T] = ()
         self._words: list[str] | None = None
@@ -65,6 +66,15 @@ class Rows(Lines, Generic[T]):
     @property
     def current(self) -> T | None:
         return self.items[self.cursor] if self.items else None
+
+    @property
+    def _above(self) -> int:
+        return 0 if self.heads is None else 1
+
+    @property
+    def _room(self) -> int:
+        """The lines that rows can be shown on."""
+        return max(0, self.size.height - self._above)
 
     def show(self, items: Sequence[T], keep: bool = True) -> None:
         """Replace the rows. With `keep`, the cursor stays on its row and that row stays where it is."""
@@ -81,10 +91,10 @@ class Rows(Lines, Generic[T]):
             self.cursor = found
         else:
             self.cursor = max(0, min(self.cursor, len(self.items) - 1)) if keep else 0
-        self.set_length(len(self.items) * self.tall)
+        self.set_length(len(self.items) * self.tall + self._above)
         self.refresh()
         # At the top of the list, rows that arrive above the cursor come into view.
-        at_top = not self.scroll_offset.y and (self.cursor + 1) * self.tall <= self.size.height
+        at_top = not self.scroll_offset.y and (self.cursor + 1) * self.tall <= self._room
         self._scroll(self.cursor * self.tall - line if keep and not at_top else 0)
         self.post_message(self.Moved(self))
 
@@ -114,16 +124,16 @@ class Rows(Lines, Generic[T]):
         self.on_resize()
         if self.cursor != before:
             for row in (before, self.cursor):
-                self.refresh_lines(row * self.tall, self.tall)
+                self.refresh_lines(row * self.tall + self._above, self.tall)
             self.post_message(self.Moved(self))
 
     def on_resize(self) -> None:
-        if self.size.height:
+        if self._room:
             top = self.cursor * self.tall
-            self._scroll(min(top, max(self.scroll_offset.y, top + self.tall - self.size.height)))
+            self._scroll(min(top, max(self.scroll_offset.y, top + self.tall - self._room)))
 
     def action_page(self, pages: int) -> None:
-        self.action_move(pages * max(1, self.size.height // self.tall))
+        self.action_move(pages * max(1, self._room // self.tall))
 
     def action_choose(self) -> None:
         if self.items:
@@ -161,7 +171,9 @@ class Rows(Lines, Generic[T]):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset is not None and (row := (offset.y + self.scroll_offset.y) // self.tall) < len(self.items):
+        if offset is None or offset.y < self._above:
+            return
+        if (row := (offset.y - self._above + self.scroll_offset.y) // self.tall) < len(self.items):
             self.action_move(row - self.cursor)
             if self.one_click or event.chain == 2:
                 self.action_choose()
@@ -172,19 +184,27 @@ class Rows(Lines, Generic[T]):
 
     def render_line(self, y: int) -> Strip:
         console, width, style = theme.console(self.app), self.scrollable_content_region.width, self.ground
-        row, part = divmod(y + self.scroll_offset.y, self.tall)
+        row, part = divmod(y - self._above + self.scroll_offset.y, self.tall)
         if not self.items:
             said = inline("Nothing matches the filter." if self._all else self.empty, "muted")
             line = spans(" ", *said.wrap(console, max(1, width - 2))[y : y + 1])
+        elif self.heads and not y:
+            line = spans(" ", _spread(self.heads, width - 2))
         elif row < len(self.items):
-            left, *right = self._lines(self.items[row])[part].split("\t") or [Text()]
-            edge = spans(" ", *right) if right else Text()
-            left.truncate(max(1, width - 2 - edge.cell_len), overflow="ellipsis", pad=True)
+            text = _spread(self._lines(self.items[row])[part], width - 2)
             active = self.has_focus or not self.can_focus
-            line = spans(("▌" if row == self.cursor else " ", "primary" if active else "faint"), left, edge)
+            line = spans(("▌" if row == self.cursor else " ", "primary" if active else "faint"), text)
             if row == self.cursor:
                 style += console.get_style("cursor" if active else "resting")
         else:
             return Strip.blank(width, style)
         line.plain = line.plain.replace("\n", " ")
         return Strip(line.render(console)).apply_style(style).adjust_cell_length(width, style)
+
+
+def _spread(text: Text, width: int) -> Text:
+    """What follows `RIGHT` goes to the right edge, and what is before it gives way."""
+    left, *right = text.split("\t") or [Text()]
+    edge = spans(" ", *right) if right else Text()
+    left.truncate(max(1, width - edge.cell_len), overflow="ellipsis", pad=True)
+    return spans(left, edge)

@@ -159,3 +159,14 @@ def test_settings_that_it_cannot_parse_are_refused_and_nothing_is_written(home, 
     assert ".gemini/settings.json" in result.err
     assert home.files() == before
     assert agents("install", "--user", "claude").code == 0
+
+
+def test_a_permission_that_the_user_had_already_outlasts_uninstalling(home):
+    agents("install", "claude", "--user")
+    ours = loaded(home, ".claude/settings.json")["permissions"]["allow"]
+    agents("uninstall", "--user")
+    theirs = {"permissions": {"allow": [ours[0], "Read"]}}
+    home.write(".claude/settings.json", json.dumps(theirs))
+    for step in ("uninstall", "install", "install", "uninstall", "uninstall"):
+        assert agents(step, "claude", "--user").code == 0
+    assert loaded(home, ".claude/settings.json") == theirs

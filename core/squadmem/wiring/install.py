@@ -12,7 +12,7 @@ from squadmem.changes.changeset import Planner
 from squadmem.clients import CLIENTS, program
 from squadmem.errors import UsageError
 from squadmem.wiring import files as settings
-from squadmem.wiring.pieces import Hooks, Items, Piece
+from squadmem.wiring.pieces import Hooks, Piece, add_all, are_in, remove_all
 from squadmem.wiring.recipes import BY_NAME, CLAUDES_LOCAL, RECIPES, Recipe, Scope
 from squadmem.workspace import git
 
@@ -46,35 +46,20 @@ def scope_of(files: Planner, for_the_user: bool) -> Scope:
 
 
 def is_wired(files: Planner, recipe: Recipe) -> bool:
-    def holds_any(pieces: list[Piece], table: Any) -> bool:
-        return any(
-            piece.is_in(table) for piece in pieces if not isinstance(piece, Items)
-        )  # May be the user's.
-
     return any(
-        "squadmem" in files.read(path) and settings.looked_at(files, path, partial(holds_any, pieces))
+        "squadmem" in files.read(path) and settings.looked_at(files, path, partial(are_in, pieces))
         for path, pieces in recipe.settings.items()
     )
 
 
-def _add(pieces: list[Piece], table: Any) -> None:
-    for piece in pieces:
-        piece.add(table)
-
-
 def _add_for_cursor(pieces: list[Piece], table: Any) -> None:
     table.setdefault("version", 1)
-    _add(pieces, table)
-
-
-def _remove(pieces: list[Piece], table: Any) -> None:
-    for piece in pieces:
-        piece.remove(table)
+    add_all(pieces, table)
 
 
 def _take_out(files: Planner, path: str, pieces: list[Piece]) -> None:
     if "squadmem" in files.read(path):  # Else it is none of our business whether it can be parsed.
-        settings.edit(files, path, partial(_remove, pieces))
+        settings.edit(files, path, partial(remove_all, pieces))
 
 
 def _checked(agents: Sequence[str]) -> Sequence[str]:
@@ -111,7 +96,7 @@ def install(files: Planner, agents: Sequence[str], scope: Scope) -> str:
         recipe = RECIPES[agent](scope)
         for path, pieces in recipe.settings.items():
             settings.edit(
-                files, path, partial(_add_for_cursor if path == ".cursor/hooks.json" else _add, pieces)
+                files, path, partial(_add_for_cursor if path == ".cursor/hooks.json" else add_all, pieces)
             )
             if scope.program(path) == BY_NAME:
                 by_name.append(path)

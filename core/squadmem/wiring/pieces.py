@@ -78,8 +78,10 @@ class Items(NamedTuple):
 
     def remove(self, table: Any) -> None:
         if self.is_in(table):
-            held = at(table, self.keys)
-            held[:] = [item for item in held if item not in self.items]
+            backwards = at(table, self.keys)[::-1]
+            for item in set(self.items).intersection(map(str, backwards)):
+                backwards.remove(item)
+            at(table, self.keys)[:] = backwards[::-1]
             _prune(table, self.keys)
 
 
@@ -135,3 +137,23 @@ def hook_commands(table: Any) -> Iterator[str]:
 
 
 Piece = Entry | Items | Hooks
+
+
+def are_in(pieces: Sequence[Piece], table: Any) -> bool:
+    """Items alone prove nothing, since they may be the user's."""
+    return any(piece.is_in(table) for piece in pieces if not isinstance(piece, Items))
+
+
+def add_all(pieces: Sequence[Piece], table: Any) -> None:
+    """At first, an item that the user has already is added again, so that theirs outlasts `remove_all`."""
+    is_the_first_time = not are_in(pieces, table)
+    for piece in pieces:
+        if is_the_first_time and isinstance(piece, Items):
+            _made(table, piece.keys, []).extend(piece.items)
+        piece.add(table)
+
+
+def remove_all(pieces: Sequence[Piece], table: Any) -> None:
+    if are_in(pieces, table):
+        for piece in pieces:
+            piece.remove(table)

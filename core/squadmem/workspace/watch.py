@@ -90,9 +90,13 @@ class Watcher(events.FileSystemEventHandler):
             return
         if paths and all(map(self._is_in_node_modules, paths)):
             return
+        # Windows does not say whether what was removed was a folder.
+        may_be_a_folder = os.name == "nt" and isinstance(event, events.FileDeletedEvent)
         if event.is_directory or isinstance(event, events.EventsLostEvent):
             self._watched = None  # At the system's limit a new folder goes unwatched in silence.
-        elif not any(path.lower().endswith(".md") or os.path.islink(path) for path in paths):
+        elif not may_be_a_folder and not any(
+            path.lower().endswith(".md") or os.path.islink(path) for path in paths
+        ):
             return
         self._version += 1
         self._wake.set()

@@ -24,7 +24,7 @@ class CheckedTimes:
     def __init__(self, ids: Ids) -> None:
         self._workspace = ids.reader.workspace
         self._checked = local.load(self._workspace, _FILE)
-        self._stamps: dict[str, int | None] = {}
+        self.stamps: dict[str, int | None] = {}  # Of each Time. None while its files may still change unseen.
         self.squads: list[Squad] = []
         started, files = time.time_ns(), defaultdict[str, list[Signature]](list)
         for name, listing in listings(Walk(self._workspace)):
@@ -37,14 +37,14 @@ class CheckedTimes:
         for name, held in files.items():
             facts = (__version__, FORMAT, ids.reader.settings, held, superseded[name])
             settled = all(is_settled(file, started) for file in held)
-            self._stamps[name] = zlib.crc32(ascii(facts).encode()) if settled else None
+            self.stamps[name] = zlib.crc32(ascii(facts).encode()) if settled else None
 
     def __contains__(self, name: str) -> bool:
-        return self._stamps[name] is not None and self._checked.get(name) == self._stamps[name]
+        return self.stamps[name] is not None and self._checked.get(name) == self.stamps[name]
 
     def add(self, names: list[str]) -> None:
         if names:
             with contextlib.suppress(OSError, SquadmemError):
                 local.save(
-                    self._workspace, _FILE, self._checked | {name: self._stamps[name] for name in names}
+                    self._workspace, _FILE, self._checked | {name: self.stamps[name] for name in names}
                 )

@@ -9,11 +9,11 @@ FILE = "review/outdated.json"
 
 class OutdatedMarks:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._marks = workspace, local.load(workspace, FILE)
+        self._workspace, self.marks = workspace, local.load(workspace, FILE)
 
     def of(self, memory: Memory) -> str:
         """It holds until the entry changes."""
-        said = self._marks and self._marks.get(f"{memory.key} {memory.checksum}")
+        said = self.marks and self.marks.get(f"{memory.key} {memory.checksum}")
         return f"may be outdated: {said}" if said else ""
 
     def save(self, found: list[tuple[Memory, str]]) -> None:

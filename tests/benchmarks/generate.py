@@ -9,6 +9,10 @@ import random
 import sys
 from pathlib import Path
 
+from squadmem.model import Who
+from squadmem.operations.new_plan import NewPlan
+from squadmem.store import Store
+
 _COMMON = "the of to and a in is that for it de que o para com não uma on with as".split()
 _SYLLABLES = [c + v for c in "b c d f g l m n p r s t v br ch pl tr st".split() for v in "aeiou"]
 _ENDINGS = ["", "", "", "", "s", "ed", "ing", "ção", "ções", "ar", "mento", "er"]
@@ -73,34 +77,50 @@ class Writer:
             yield " ".join(words)
 
 
+def generate_wide(root, seed=1):
+    """1,000 Squads in Times of 50, with six entries each but for the 90 KB ledger, and 300 plans."""
+    writer = Writer(seed)
+    names = [f"time{1 + n // 50}/squad{n}" for n in range(999)]
+    _write_squad(root, writer, LEDGER_SQUAD, (90, 5, 5))
+    for name in names:
+        _write_squad(root, writer, name, (3, 2, 1))
+    store = Store.at(root, Who("script"))
+    for n in range(300):
+        phases = tuple(writer.sentence(3) for _ in range(3))
+        store.apply(NewPlan(f"plan{n}", phases, names[3 * n]))
+    return writer
+
+
+def _write(root, path, text):
+    Path(root, path).parent.mkdir(parents=True, exist_ok=True)
+    Path(root, path).write_text(text, encoding="utf-8")
+
+
+def _write_squad(root, writer, name, counts):
+    for owner in (name, name.partition("/")[0]):
+        _write(root, f"times/{owner}/CLAUDE.md", f"# {owner}\n\n{writer.body()}\n")
+    sections = "".join(
+        f"\n## {title}\n\n{mark}{writer.sentence()}\n"
+        for title, mark in (("Status", ""), ("In progress", "- "), ("Next focus", ""))
+    )
+    _write(root, f"times/{name}/memory/STATE.md", f"# STATE\n\n**Last session:** {writer.day()}\n{sections}")
+    for file, count in zip(("memory/decisions.md", "memory/journal.md", "gotchas.md"), counts, strict=True):
+        _write(root, f"times/{name}/{file}", writer.ledger(count))
+
+
 def generate(root, entries, seed=1):
     """Squads hold 90 entries, but for one with a 90 KB ledger and, from 10,000 up, one with 2,000."""
-    writer, root = Writer(seed), Path(root)
-
-    def write(path, text):
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_text(text, encoding="utf-8")
-
+    writer = Writer(seed)
     plan = {LEDGER_SQUAD: (90, 5, 5)} | ({BIG_SQUAD: (2000, 5, 5)} if entries >= 10_000 else {})
     rest = entries * 7 // 10 - sum(map(sum, plan.values()))
     plan |= {f"time{1 + n // 10}/squad{n}": (45, 30, 15) for n in range(round(rest / 90))}
     for name, counts in plan.items():
-        for owner in (name, name.partition("/")[0]):
-            write(f"times/{owner}/CLAUDE.md", f"# {owner}\n\n{writer.body()}\n")
-        sections = "".join(
-            f"\n## {title}\n\n{mark}{writer.sentence()}\n"
-            for title, mark in (("Status", ""), ("In progress", "- "), ("Next focus", ""))
-        )
-        write(f"times/{name}/memory/STATE.md", f"# STATE\n\n**Last session:** {writer.day()}\n{sections}")
-        for file, count in zip(
-            ("memory/decisions.md", "memory/journal.md", "gotchas.md"), counts, strict=True
-        ):
-            write(f"times/{name}/{file}", writer.ledger(count))
+        _write_squad(root, writer, name, counts)
     for n in range(entries * 3 // 10):
         title, day = writer.sentence(5)[:-1].replace("`", ""), writer.day()
         accesses, tags = writer.random.choice([0, 0, 0, 1, 2, 8]), ", ".join(writer.pick(2))
         header = f"---\ntitle: {title}\ncreated: {day}\naccess_count: {accesses}\ntags: [{tags}]\n---\n"
-        write(f"knowledge/{_CATEGORIES[n % 5]}/note-{n}.md", f"{header}\n{writer.body()}\n")
+        _write(root, f"knowledge/{_CATEGORIES[n % 5]}/note-{n}.md", f"{header}\n{writer.body()}\n")
     return writer
 
 

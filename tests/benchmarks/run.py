@@ -1,6 +1,8 @@
 """Time every feature through every interface, beside the peers on the PATH (qmd, frogmouth). Linux only.
 
-python tests/benchmarks/run.py [--only cli,hooks,core,mcp,tui,meaning] [--seed N] [ENTRIES ...]
+python tests/benchmarks/run.py [--only cli,hooks,core,mcp,tui,meaning] [--seed N] [SIZE ...]
+
+A size is a number of entries, or `wide`: 1,000 Squads and 300 plans.
 """
 
 import argparse
@@ -20,7 +22,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from generate import BIG_SQUAD, LEDGER_SQUAD, generate
+from generate import BIG_SQUAD, LEDGER_SQUAD, generate, generate_wide
 
 from terminal import Terminal
 
@@ -103,15 +105,14 @@ def command_line(root, writer):
     )
     if qmd := shutil.which("qmd"):
         yield "Index build: qmd", process(qmd, "collection", "add", root, "--name", "m")[0]
-    yield (
-        "`lookup` process",
-        median_of(squadmem("lookup", "--json", "--no-count", query) for query in queries),
-    )
+    ours, theirs = [], []
+    for query in queries:  # In turns, so that both meet the same machine.
+        ours.append(squadmem("lookup", "--json", "--no-count", query))
+        if qmd:
+            theirs.append(process(qmd, "search", query, "--json"))
+    yield "`lookup` process", median_of(ours)
     if qmd:
-        yield (
-            "`lookup` process: qmd search",
-            median_of(process(qmd, "search", query, "--json") for query in queries),
-        )
+        yield "`lookup` process: qmd search", median_of(theirs)
     yield "`open` process", repeated("open", SQUAD)
     yield (
         "`close` process",
@@ -139,12 +140,14 @@ def command_line(root, writer):
     squadmem("plan", "new", "bench", "--phase", "one")
     yield (
         "`plan checkpoint` process",
-        median_of(squadmem("plan", "checkpoint", "--task", n) for n in range(9)),
+        median_of(squadmem("plan", "checkpoint", "bench", "--task", n) for n in range(9)),
     )
-    yield "`plan resume` process", repeated("plan", "resume")
+    yield "`plan resume` process", repeated("plan", "resume", "bench")
     yield "`decay` dry run, the first", repeated("decay", runs=1)
     yield "`decay` dry run", repeated("decay")
-    yield "`health` process", repeated("health", runs=3)
+    yield "`health` process, the day's first", repeated("health", runs=1)
+    yield "`health` process", repeated("health", runs=5)
+    yield "`log --since 7d` process", repeated("log", "--since", "7d", "--markdown")
     yield "`review` process, the first", repeated("review", runs=1)
     yield "`review` process", repeated("review")
     yield "`decay --apply`", repeated("decay", "--apply", runs=1)
@@ -158,7 +161,10 @@ def command_line(root, writer):
     yield "`import` of 1,000 ADRs", repeated("import", adrs, "--squad", SQUAD, runs=1)
     yield "The same import again", repeated("import", adrs, "--squad", SQUAD, runs=1)
     squadmem("undo")
+    yield from syncing(root, squadmem, repeated)
 
+
+def syncing(root, squadmem, repeated):
     remote = root.with_name("remote.git")
     process("git", "init", "--bare", remote)
     squadmem("init")
@@ -230,11 +236,8 @@ def mcp(root, writer):
 
 def tui(root, writer):
     def launch(command, *texts):
-        times = []
-        for _ in range(5):
-            with Terminal(command) as terminal:
-                times.append(terminal.until(*texts))
-        return statistics.median(times)
+        with Terminal(command) as terminal:
+            return terminal.until(*texts)
 
     def keys(terminal, sequence):
         return [terminal.send(key) or terminal.quiet() for key in sequence]
@@ -248,11 +251,15 @@ def tui(root, writer):
     with (root / "times" / SQUAD / "gotchas.md").open("a", encoding="utf-8") as gotchas:
         gotchas.write(by_an_agent)
     shutil.rmtree(os.environ["SQUADMEM_CACHE"], ignore_errors=True)
-    yield "TUI launch, no index", launch([*app, SQUAD], "squad3", "Status")
-    yield "TUI launch: an empty Textual app", launch([sys.executable, "-c", EMPTY_APP], "ready")
-    yield "TUI launch to a 90 KB ledger", launch([*app, LEDGER_SQUAD], "Decisions 90", "Why:")
+    launches = {
+        "TUI launch, no index": ([*app, SQUAD], "squad3", "Status"),
+        "TUI launch: an empty Textual app": ([sys.executable, "-c", EMPTY_APP], "ready"),
+        "TUI launch to a 90 KB ledger": ([*app, LEDGER_SQUAD], "Decisions 90", "Why:"),
+    }
     if frogmouth := shutil.which("frogmouth"):
-        yield "TUI launch to a 90 KB ledger: Frogmouth", launch([frogmouth, ledger], "Why:")
+        launches["TUI launch to a 90 KB ledger: Frogmouth"] = [frogmouth, ledger], "Why:"
+    rounds = [[launch(*one) for one in launches.values()] for _ in range(7)]
+    yield from zip(launches, map(statistics.median, zip(*rounds, strict=True)), strict=True)
 
     with Terminal([*app, LEDGER_SQUAD]) as terminal:
         terminal.until("Status")
@@ -268,9 +275,15 @@ def tui(root, writer):
             time.sleep(0.03)
         yield "TUI lag after holding an arrow key", terminal.quiet()
         if big:
-            keys(terminal, ["/", "time3/squad25", "\r", *"jjjj", "/", BIG_SQUAD])
-            yield "TUI jump to that Squad from the palette, not read ahead", keys(terminal, "\r")[0]
+            far_away = ["/", "time3/squad25", "\r", *"jjjjjjjjjjjj"]
+            keys(terminal, [*far_away, "/", BIG_SQUAD])
+            yield "TUI jump to that Squad from the palette", keys(terminal, "\r")[0]
+            keys(terminal, [*far_away, "/"])
+            yield "The same, with the name and Enter in one burst", keys(terminal, [BIG_SQUAD + "\r"])[0]
             keys(terminal, ["/", SQUAD, "\r"])
+        yield "TUI overview", keys(terminal, ["\x1b[H"])[0]
+        yield "TUI timeline of the workspace", keys(terminal, "t\x1b")[0]
+        keys(terminal, ["/", SQUAD, "\r"])
 
         times = []
         for query in writer.queries(8):
@@ -287,12 +300,14 @@ def tui(root, writer):
             time.sleep(0.05)
             terminal.quiet(0)
         yield "TUI close form key to echo, p95", p95(times)
-        keys(terminal, ["\x0c", "y", "\x1b", "d"])
-        terminal.idle()
+        keys(terminal, ["\x0c", "y", "\x1b"])
         terminal.quiet(6)  # Any notice has gone by now.
+        terminal.send("d")
+        yield "TUI decay, the first preview", terminal.quiet(1)
+        terminal.idle()
         yield (
             "TUI decay preset or look-ahead, p95",
-            p95(keys(terminal, ["\x1b[C", "\x1b[C", "\x1b[C", "l"] * 10)),
+            p95(keys(terminal, ["\x1b[C", "\x1b[C", "\x1b[C", "+"] * 10)),
         )
         keys(terminal, "r")
         terminal.idle()
@@ -326,10 +341,11 @@ def meaning(root, writer):
 def main():
     parts = {"cli": command_line, "hooks": hooks, "core": core, "mcp": mcp, "tui": tui, "meaning": meaning}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", type=int, default=[1_000, 10_000, 100_000])
+    parser.add_argument("sizes", nargs="*", default=["1000", "10000", "100000", "wide"])
     parser.add_argument("--only", default=",".join(parts))
     parser.add_argument("--seed", type=int, default=1)
     arguments, table = parser.parse_args(), {}
+    seed = arguments.seed
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for folder in ("core", "tui"):
         compileall.compile_dir(Path(__file__).parents[2] / folder, quiet=1)
@@ -339,7 +355,7 @@ def main():
                 os.environ[name] = f"{scratch}/{name}"
                 os.mkdir(os.environ[name])
             root = Path(scratch, "memory")
-            writer = generate(root, size, arguments.seed)
+            writer = generate_wide(root, seed) if size == "wide" else generate(root, int(size), seed)
             process(BIN / "squadmem", "--root", root, "aggregate")
             for part in arguments.only.split(","):
                 for name, value in parts[part](root, writer):
@@ -351,11 +367,8 @@ def main():
                         else f"{value * 1000:.0f} ms"
                     )
                     table.setdefault(name, {})[size] = shown
-                    print(f"{size:,}: {name}: {shown}", file=sys.stderr)
-    print(
-        f"| Measure | {' | '.join(f'{size:,}' for size in arguments.sizes)} "
-        f"|\n|---{'|--:' * len(arguments.sizes)}|"
-    )
+                    print(f"{size}: {name}: {shown}", file=sys.stderr)
+    print(f"| Measure | {' | '.join(arguments.sizes)} |\n|---{'|--:' * len(arguments.sizes)}|")
     for name, row in table.items():
         print(f"| {name} | {' | '.join(row.get(size, '') for size in arguments.sizes)} |")
 

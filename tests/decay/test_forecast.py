@@ -1,3 +1,4 @@
+from squadmem.store.decay import outcome
 from support import LONG_NOTE
 
 
@@ -44,3 +45,12 @@ def test_what_briefs_leave_out_is_what_the_brief_says(space):
     space.ok("retire", ids["d16"])
     assert space.json("decay")["briefs"] == {"full": 0, "summary": 0, "oneliner": 0, "left_out": 3}
     assert "3 archived" in space.ok("open", "web")
+
+
+def test_a_forecast_for_one_preset_agrees_with_the_whole_one(demo):
+    preset = demo.store.decay.preset("agressivo")
+    quick = demo.store.decay.forecast(preset).notes
+    whole = demo.store.decay.forecast().notes
+    assert quick != whole
+    assert [note.move(preset) for note in quick] == [note.move(preset) for note in whole]
+    assert outcome(quick, preset) == outcome(whole, preset)

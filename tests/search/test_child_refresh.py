@@ -11,5 +11,5 @@ def test_a_large_refresh_runs_in_a_child_process(demo, monkeypatch):
     reported = []
     with closing(Index(Workspace(demo.root))) as index:
         child_refresh.refresh_in_child(index, lambda *step: reported.append(step))
-        assert reported[0][0] == 64
+        assert [done for done, _ in reported[:2]] == [0, 64]
         assert lookup(index, "max_rows").hits

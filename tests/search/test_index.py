@@ -1,11 +1,12 @@
 import os
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from squadmem.search import update
+from squadmem.search import file_rows, update
 from squadmem.search.index import Index, cache_file
 from squadmem.workspace.root import Workspace
 
@@ -59,3 +60,32 @@ def test_a_damaged_index_rebuilds_itself(filled, damage, monkeypatch):
     else:
         file.write_bytes(file.read_bytes()[: 20_000 * (damage == "torn")] + b"junk" * 99_999)
     assert filled.found("builder") == ["form"]
+
+
+def test_workers_build_the_same_index_as_one_process(wild, monkeypatch):
+    def tables():
+        with closing(Index(Workspace(wild.root))) as index:
+            names = ("entries", "texts", "notes", "cues", "problems", "words", "successors")
+            rows = index.read(lambda db: [db.execute(f"SELECT * FROM {name}").fetchall() for name in names])
+        os.unlink(cache_file(Workspace(wild.root)))
+        return rows
+
+    alone = tables()
+    monkeypatch.setattr(file_rows, "_BYTES_A_WORKER", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 3)
+    monkeypatch.setattr(file_rows, "rows_of", None)  # The workers have their own.
+    monkeypatch.setattr(update, "_BATCH", 5)
+    assert tables() == alone
+
+
+def test_a_sqlite_without_fts5_is_named(space, monkeypatch):
+    class Without(sqlite3.Connection):
+        def execute(self, statement, *values):
+            if "USING fts5" in statement:
+                raise sqlite3.OperationalError("no such module: fts5")
+            return super().execute(statement, *values)
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Without))
+    assert "SQLite's FTS5" in space.refused("lookup", "anything")
+    space.close("web", decisions=[{"title": "Writing needs no index"}])
+    assert "Writing needs no index" in space.ok("open", "web")

@@ -46,9 +46,19 @@ class Briefs:
         self.ids, self.reader, self.today = ids, ids.reader, today
         self.preset = preset or self.reader.settings.preset
         self._counts, self._outdated = counts, OutdatedMarks(self.reader.workspace)
+        self._last_l1: tuple[L1, Part] | None = None
         self._left_open = open_sessions.left_open(ids)
         active = [suite for suite in suites(self.reader.workspace) if suite.active]
         self._plans = [(suite, owner) for suite in active if (owner := owner_of(suite, ids))]
+
+    def sources_outside(self, time: str) -> object:
+        """What a Time's briefs draw on besides files of memory and counts. It changes when that does."""
+        plans = [
+            (suite.name, suite.progress.fields, owner.name)
+            for suite, owner in self._plans
+            if owner.time == time
+        ]
+        return self.today, self.preset, self._left_open, self._outdated.marks, plans
 
     def of(self, squad: Squad, l1: L1, loaded: Iterable[str] = ()) -> Contents:
         """`loaded` are the texts of the manuals that the agent's client has given it already."""
@@ -62,7 +72,7 @@ class Briefs:
         parts = [
             *self._warnings(squad),
             *self._foundation(lineage, loaded),
-            l1_part(l1.time, l1.sections(), Worth.L1),
+            self._l1_part(l1),
             *self._rules(lineage),
             *self._state(squad, everything),
             *plan_parts(suite for suite, owner in self._plans if squad.holds(owner.name)),
@@ -74,6 +84,12 @@ class Briefs:
         ]
         title, command = f"# Brief: {squad.name}", f"squadmem open {quoted(squad.name)}"
         return Contents(title, command, [part for part in parts if part.text], aged)
+
+    def _l1_part(self, l1: L1) -> Part:
+        """It is the same for all of a Time's Squads."""
+        if not self._last_l1 or self._last_l1[0] is not l1:
+            self._last_l1 = l1, l1_part(l1.time, l1.sections(), Worth.L1)
+        return self._last_l1[1]
 
     def _warnings(self, squad: Squad) -> Iterator[Part]:
         if retirement := self.reader.state(squad).retirement:

@@ -50,7 +50,7 @@ def decay_command(parser: Parser) -> Run:
 
 
 def _decay(store: Store, preset: Preset, arguments: Arguments) -> None:
-    started, forecast = time.perf_counter(), store.decay.forecast()
+    started, forecast = time.perf_counter(), store.decay.forecast(preset)
     notes, briefs = forecast.notes, outcome(forecast.decisions(), preset)
     due = not arguments.if_due or store.decay.is_due()
     applying, number = arguments.apply and due and not arguments.dry_run, None

@@ -3,7 +3,7 @@
 import contextlib
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from squadmem import usage
@@ -111,16 +111,40 @@ def archived(rows: dict[str, NoteRow]) -> list[NoteRow]:
     return [row for row in rows.values() if is_archived(row.path) and row.path not in originals]
 
 
-def notes(index: Index, rows: dict[str, NoteRow], today: dt.date, counts: Counter[str]) -> list[Standing]:
-    active = [row for row in rows.values() if is_active_note(row.path)]
-    sources = [rows.get(row.original, row) if is_archived(row.original) else row for row in active]
-    sizes = _shortened_sizes(index, sources)
+def unmeasured(
+    index: Index, rows: dict[str, NoteRow], today: dt.date, counts: Counter[str]
+) -> list[Standing]:
+    """The active notes' ages, uses and stages. It takes `notes` to tell how they would move."""
     # A broken header may hide `pinned`, and half a conflict makes no summary.
     doubtful = {problem.path for problem in catalogue.problems(index)}
-    found = [
-        _standing(row, source, sizes[source.path], today, counts, row.path in doubtful)
-        for row, source in zip(active, sources, strict=True)
+    return [
+        _standing(row, _source(row, rows), today, counts, row.path in doubtful)
+        for row in rows.values()
+        if is_active_note(row.path)
     ]
+
+
+def _source(row: NoteRow, rows: dict[str, NoteRow]) -> NoteRow:
+    """The fullest text that there is of a note: its original, or the note itself."""
+    return rows.get(row.original, row) if row.original and is_archived(row.original) else row
+
+
+def notes(
+    index: Index, rows: dict[str, NoteRow], today: dt.date, counts: Counter[str], preset: Preset | None
+) -> list[Standing]:
+    """With a preset, they answer only for that one and for today, which saves shortening most of them."""
+    found = unmeasured(index, rows, today, counts)
+    shortened = [
+        _source(rows[note.id], rows)
+        for note in found
+        if not preset or 0 < curve.stage_number(note.age, note.accesses, preset) < _ARCHIVED
+    ]
+    if measured := dict(measure(index, shortened)):
+        rows = rows | {
+            path: rows[path]._replace(summary_size=summary, oneliner_size=oneliner)
+            for path, (summary, oneliner) in measured.items()
+        }
+        found = unmeasured(index, rows, today, counts)
     held = _held(index.workspace, found)
     return [note._replace(held=True) if note.id in held else note for note in found]
 
@@ -154,17 +178,15 @@ def held_back(notes: Iterable[Standing]) -> list[str]:
 def _standing(
     row: NoteRow,
     source: NoteRow,
-    sizes: tuple[int, int],
     today: dt.date,
     counts: Counter[str],
     doubtful: bool,
 ) -> Standing:
-    """`source` is the fullest text that there is of the note: its original, or the note itself."""
     since = row.date and max(row.date, row.renewed or "")
     floor = STAGES.index(source.stage)
     original = "" if source is row else source.path
     original_is_missing = bool(row.original) and not original
-    at_each_stage: tuple[int, ...] = (source.size, *sizes, 0)
+    at_each_stage: tuple[int, ...] = (source.size, source.summary_size or 0, source.oneliner_size or 0, 0)
     if floor:
         at_each_stage = tuple(source.size if n <= floor else size for n, size in enumerate(at_each_stage))
     return Standing(
@@ -184,15 +206,9 @@ def _standing(
     )
 
 
-def _shortened_sizes(index: Index, sources: Iterable[NoteRow]) -> dict[str, tuple[int, int]]:
-    """The length of each note's summary and one-liner: worked out once, then kept in the index."""
-    known, missing = {}, []
-    for row in sources:
-        if row.summary_size is None or row.oneliner_size is None:
-            missing.append(row.path)
-        else:
-            known[row.path] = row.summary_size, row.oneliner_size
-    return known | dict(catalogue.measure_notes(index, missing, _measure))
+def measure(index: Index, rows: Iterable[NoteRow]) -> Iterator[tuple[str, tuple[int, int]]]:
+    """The lengths of a summary and a one-liner, for the notes of which the index does not have them yet."""
+    return catalogue.measure_notes(index, [row.path for row in rows if row.summary_size is None], _measure)
 
 
 def _measure(body: str, gist: Gist) -> tuple[int, int]:

@@ -17,21 +17,17 @@ from squadmem.search.index import Index
 from squadmem.text import clip
 from squadmem.workspace import settings
 from squadmem.workspace.root import Workspace
-from squadmem.workspace.scan import memory_paths
-from squadmem.workspace.walk import Walk
 
 
 def problems(index: Index, ids: Ids, notes: dict[str, catalogue.NoteRow]) -> list[Problem]:
     """Each with the line, the cause and the remedy."""
-    walk = Walk(index.workspace)
-    memory_paths(walk)  # For what the walk has to skip.
     return [
         *(
             Problem(settings.FILE, 1, f"{key!r} is not a setting", "Check its spelling.")
             for key in ids.reader.settings.unknown
         ),
         *_folders_not_read(index.workspace),
-        *walk.problems,
+        *index.skipped,
         *catalogue.problems(index),
         *(
             Problem(

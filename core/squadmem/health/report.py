@@ -3,25 +3,21 @@
 import datetime as dt
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from squadmem import l1, overview, usage
-from squadmem.brief.squad import Briefs
+from squadmem import overview, usage
 from squadmem.decay import forecast, runs
-from squadmem.health import check
-from squadmem.ids import Ids
-from squadmem.model import INDEX_BYTES, INDEX_LINES, LEDGER_KINDS, STAGES
+from squadmem.health import check, squads
+from squadmem.ids import Ids, split_id
+from squadmem.model import INDEX_BYTES, INDEX_LINES, STAGES
 from squadmem.search import catalogue
 from squadmem.search.accesses import accesses
 from squadmem.search.index import Index
 from squadmem.sync.nightly import last_nightly
-from squadmem.workspace.layout import STAMPER, home_of
+from squadmem.workspace.layout import STAMPER, decays, home_of
 from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
-from squadmem.workspace.settings import Preset
-from squadmem.workspace.tree import times
 
 UNUSED_DAYS, CROWDED = 60, 100
 
@@ -64,35 +60,19 @@ class Health(NamedTuple):
         ]
 
 
-def _each_time(ids: Ids) -> Iterator[l1.L1]:
-    """One Time's files at a time are kept in memory."""
-    for members in times(ids.reader.squads()):
-        yield l1.of(ids, members)
-        ids.reader.release()
-
-
-def _sizes(briefs: Briefs, time: l1.L1) -> dict[str, int]:
-    return {member.squad.name: len(briefs.of(member.squad, time).whole()) for member in time.members}
-
-
-def brief_sizes(index: Index, ids: Ids, today: dt.date, preset: Preset) -> dict[str, int]:
-    """Each Squad's brief, in characters, before any cut to the budget."""
-    briefs = Briefs(ids, today, preset, accesses(index).counts)
-    return {name: size for time in _each_time(ids) for name, size in _sizes(briefs, time).items()}
-
-
-def _squad_alerts(ids: Ids, today: dt.date, counts: Counter[str]) -> list[Alert]:
-    briefs, budget = Briefs(ids, today, counts=counts), ids.reader.settings.budget
-    quiet, stale, large = list[Finding](), list[Finding](), list[Finding]()
-    for time in _each_time(ids):
-        for squad, state, _ in time.members:
-            if (glance := overview.glance(squad, state, today)).quiet:
-                quiet.append(Finding(squad.name, f"last closed {glance.idle_days} days ago"))
-        if not l1.is_current(ids, time):
-            stale.append(Finding(time.time.name, time.time.path("l1")))
-        for name, size in _sizes(briefs, time).items():
-            if size > budget:
-                large.append(Finding(name, f"{size:,} of {budget:,} characters"))
+def _squad_alerts(index: Index, ids: Ids, today: dt.date, counts: Counter[str]) -> list[Alert]:
+    budget, quiet, stale, large = (
+        ids.reader.settings.budget,
+        list[Finding](),
+        list[Finding](),
+        list[Finding](),
+    )
+    for time, found in squads.examined(index, ids, today, counts):
+        quiet += [Finding(name, f"last closed {days} days ago") for name, days in found.quiet.items()]
+        if not found.has_current_l1:
+            stale.append(Finding(time.name, time.path("l1")))
+        over = {name: size for name, size in found.sizes.items() if size > budget}
+        large += [Finding(name, f"{size:,} of {budget:,} characters") for name, size in over.items()]
     idle = f"Open work and no close for {overview.QUIET_DAYS} days"
     return [
         Alert("quiet", idle, "Close a session, or clear the open work.", quiet),
@@ -141,11 +121,11 @@ def _note_alerts(notes: list[forecast.Standing]) -> list[Alert]:
     ]
 
 
-def _most_used(
-    notes: list[forecast.Standing], active: list[catalogue.Heading], used: usage.Usage
-) -> list[Finding]:
+def _most_used(index: Index, notes: list[forecast.Standing], used: usage.Usage) -> list[Finding]:
     counts = Counter({(note.id, note.title): note.accesses for note in notes if note.accesses})
-    counts.update({(one.id, one.title): used.counts[one.id] for one in active if one.id in used.counts})
+    paths = {split_id(key)[0] for key in used.counts if not decays(key)}
+    others = catalogue.in_files(index, sorted(paths))
+    counts.update({(one.id, one.title): used.counts[one.id] for one in others if one.id in used.counts})
     return [Finding(memory_id, f"{count:,}× {title}") for (memory_id, title), count in counts.most_common(5)]
 
 
@@ -156,9 +136,8 @@ def _archived_in(month: str, archived: list[catalogue.NoteRow], workspace: Works
 
 def health(index: Index, ids: Ids, today: dt.date) -> Health:
     month, used, rows = today.isoformat()[:7], accesses(index), catalogue.notes(index)
-    notes, archived = forecast.notes(index, rows, today, used.counts), forecast.archived(rows)
-    # A ledger's preamble is no memory of its own.
-    active = [one for one in catalogue.active(index) if one.kind not in LEDGER_KINDS or one.id != one.path]
+    notes, archived = forecast.unmeasured(index, rows, today, used.counts), forecast.archived(rows)
+    active, new = catalogue.count_active(index, month)
     stages = Counter(STAGES[note.stage] for note in notes) + Counter(archived=len(archived))
     nightly = last_nightly(index.workspace)
     doubts = [
@@ -167,17 +146,17 @@ def health(index: Index, ids: Ids, today: dt.date) -> Health:
     alerts = [
         Alert("doubtful", "Doubtful files", "Fix each as it says.", doubts),
         _nightly_alert(nightly),
-        *_squad_alerts(ids, today, used.counts),
+        *_squad_alerts(index, ids, today, used.counts),
         _stamper_alert(ids.reader),
         *_note_alerts(notes),
     ]
     return Health(
-        active=len(active),
-        new_this_month=sum((one.date or "").startswith(month) for one in active if one.kind != "state"),
+        active=active,
+        new_this_month=new,
         accessed_this_month=sum(day.startswith(month) for day in used.last.values()),
         stages={stage: stages[stage] for stage in STAGES},
         archived_this_month=_archived_in(month, archived, index.workspace),
-        most_used=_most_used(notes, active, used),
+        most_used=_most_used(index, notes, used),
         last_nightly=nightly,
         alerts=[alert for alert in alerts if alert.items],
     )

@@ -36,7 +36,7 @@ class Decay(NamedTuple):
     def _move_notes(self, planning: Planning, preset: Preset) -> int:
         index = planning.index()
         rows = catalogue.notes(index)
-        notes = forecast.notes(index, rows, planning.today, accesses(index).counts)
+        notes = forecast.notes(index, rows, planning.today, accesses(index).counts, preset)
         planning.notices += forecast.held_back(notes)
         owners = Counter(note.original for note in notes)
         # A note whose original is missing must not come to point at another note's.

@@ -1,6 +1,7 @@
 """Finding a plan's suite and its phases."""
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from squadmem.errors import SquadmemError, UnreadableError, unknown
@@ -65,6 +66,7 @@ def _number(text: str) -> str:
     return match[1] if match else ""
 
 
+@lru_cache(maxsize=512)  # A report or a screen asks for all the plans several times.
 def _suite(name: str, folder: str, text: str) -> Suite:
     parsed = progress.parse(text)
     mark = re.search(r"^<!-- squadmem:squad ((?:c[0-9a-f]{8} )+)-->", text, re.MULTILINE)

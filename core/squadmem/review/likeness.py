@@ -3,13 +3,12 @@
 The two look alike: they differ by a number, a "not" or one name. So numbers and negations count for nothing.
 """
 
-import functools
 import itertools
 import math
 import re
 import sqlite3
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from squadmem.model import Memory
 from squadmem.search import words
@@ -41,9 +40,10 @@ class _Bag(NamedTuple):
     text: dict[str, float]
 
 
-@functools.lru_cache(100_000)
-def _stem(word: str) -> str:
-    return words.stems(word)[0]
+class _Word(NamedTuple):
+    holding: int  # Entries.
+    stem: str
+    weight: float
 
 
 def _shared(one: dict[str, float], other: dict[str, float]) -> float:
@@ -61,23 +61,25 @@ class Likeness:
     def __init__(self, index: Index, db: sqlite3.Connection) -> None:
         self._db, self._superseded = db, successors(index, db)
         (self._total,) = db.execute("SELECT value FROM meta WHERE key = 'entries'").fetchone()
-        self._holding, self._bags = dict[str, int](), dict[int, _Bag]()
+        self._words = cast(dict[str, _Word | None], index.memo.setdefault("likeness", {}))
+        self._bags = dict[int, _Bag]()
 
-    def _telling(self, text: str) -> list[str]:
-        found = [
-            one for one in dict.fromkeys(words.tokens(text).split()) if one not in _NOTHING and one.isalpha()
-        ]
-        if new := [word for word in found if word not in self._holding]:
+    def _telling(self, text: str) -> dict[str, _Word]:
+        known, found = self._words, dict.fromkeys(words.tokens(text).split())
+        if new := [word for word in found if word not in known]:
             query = f"SELECT word, entries FROM words WHERE word IN ({', '.join('?' * len(new))})"
-            self._holding |= dict.fromkeys(new, 0) | dict(self._db.execute(query, new))
-        return found
+            holding = dict(self._db.execute(query, new))
+            known |= {word: self._word(word, holding.get(word, 0)) for word in new}
+        return {word: about for word in found if (about := known[word])}
+
+    def _word(self, word: str, holding: int) -> _Word | None:
+        """In a small workspace every word is rare, so it counts as a larger one."""
+        if word in _NOTHING or not word.isalpha():
+            return None
+        return _Word(holding, words.stems(word)[0], math.log((self._total + 50) / (holding + 2)))
 
     def _weighed(self, text: str) -> dict[str, float]:
-        """In a small workspace every word is rare, so it counts as a larger one."""
-        return {
-            _stem(word): math.log((self._total + 50) / (self._holding[word] + 2))
-            for word in self._telling(text)
-        }
+        return {stem: weight for _, stem, weight in self._telling(text).values()}
 
     def _bag(self, memory: Memory) -> _Bag:
         if (key := memory.checksum) not in self._bags:
@@ -87,13 +89,12 @@ class Likeness:
         return self._bags[key]
 
     def _candidates(self, memory: Memory) -> list[Memory]:
-        def rarest(text: str) -> list[str]:
-            return sorted(filter(self._holding.get, self._telling(text)), key=self._holding.__getitem__)[
-                :_SOUGHT
-            ]
+        def rarest(text: str) -> dict[str, int]:
+            held = [(word, about.holding) for word, about in self._telling(text).items() if about.holding]
+            return dict(sorted(held, key=lambda pair: pair[1])[:_SOUGHT])
 
-        sought = dict.fromkeys([*rarest(memory.title), *rarest(memory.body[:_START])])
-        rare = [word for n, word in enumerate(sought) if n < 2 or self._holding[word] < 500]
+        sought = rarest(memory.title) | rarest(memory.body[:_START])
+        rare = [word for n, (word, holding) in enumerate(sought.items()) if n < 2 or holding < 500]
         query = f"""SELECT {COLUMNS} FROM (
                         SELECT n AS found FROM fts CROSS JOIN entries ON n = fts.rowid
                         WHERE fts MATCH ? AND {IN_FORCE} ORDER BY bm25(fts, 3, 1), id LIMIT {_CANDIDATES + 1}

@@ -9,8 +9,9 @@ from functools import partial
 from squadmem.model import Memory, OnProgress
 from squadmem.review.likeness import IN_FORCE, Likeness
 from squadmem.search.catalogue import COLUMNS, memory_of
-from squadmem.search.child_refresh import command_for, in_child_if_large
+from squadmem.search.child_refresh import in_child_if_large
 from squadmem.search.index import Index
+from squadmem.workspace.background import command_for
 from squadmem.workspace.root import Workspace
 
 LATEST = 2000  # Only these are compared, though with all the others.

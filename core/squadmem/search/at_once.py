@@ -15,11 +15,11 @@ def index_at_once(workspace: Workspace) -> tuple[Index, bool]:
         index.refresh(most_bytes=_MOST_BYTES)
         return index, True
     except LargeJobError:
-        from squadmem.search.child_refresh import command_for
-        from squadmem.workspace.background import detach
+        from squadmem.search import child_refresh
+        from squadmem.workspace.background import command_for, detach
 
         local.save_cues(workspace, b"")  # Tool hooks stay quick until the index is ready, which removes this.
-        detach(command_for(workspace))
+        detach(command_for(workspace, child_refresh.__name__))
     except SquadmemError as error:
         if "locked" not in str(error):
             raise

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, cast
 from squadmem.markdown.note import Gist
 from squadmem.model import LEDGER_KINDS, Memory, Problem, Shown
 from squadmem.search.index import Index
-from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE, is_archived
+from squadmem.workspace.layout import ARCHIVE, KNOWLEDGE, RULE, STAMPERS_RULE, is_archived
 
 COLUMNS = "id, kind, squad, path, line, date, title, body, retired, author, retirement"
 # The active notes that have been shortened, each with the path of its original.
@@ -98,8 +98,17 @@ def _headings(index: Index, rest: str, *values: object) -> list[Heading]:
     return list(map(Heading._make, _rows(index, query, *values)))
 
 
-def active(index: Index) -> list[Heading]:
-    return _headings(index, "WHERE NOT archived")
+def count_active(index: Index, month: str) -> tuple[int, int]:
+    """How many active memories there are, and how many are of this month. A ledger's preamble is none."""
+    query = f"""SELECT count(), total(kind != 'state' AND date LIKE ? || '%') FROM entries
+                WHERE NOT archived AND (kind NOT IN {LEDGER_KINDS} OR id != path)"""
+    ((count, new),) = _rows(index, query, month)
+    return count, int(new)
+
+
+def checksums_of_rules(index: Index) -> list[int]:
+    query = "SELECT checksum FROM entries INDEXED BY entries_path WHERE instr(path, ?) OR instr(path, ?)"
+    return sorted(checksum for (checksum,) in _rows(index, query + " ORDER BY path", RULE, STAMPERS_RULE))
 
 
 def everything(index: Index) -> list[Heading]:
@@ -150,7 +159,7 @@ def latest_entries(index: Index, most: int) -> list[Heading]:
 def that_may_link(index: Index) -> list[Memory]:
     """The active memories whose text has something like a link in it."""
     query = f"""SELECT {COLUMNS} FROM entries JOIN texts USING (n)
-                WHERE NOT archived AND instr(body, ']') AND (instr(body, '](') OR instr(body, '[['))"""
+                WHERE may_link AND NOT archived"""
     return [memory_of(row) for row in _rows(index, query + " ORDER BY path, line")]
 
 
@@ -165,6 +174,13 @@ def files_under(index: Index, folder: str) -> list[tuple[Memory, str | None]]:
 def notes(index: Index) -> dict[str, NoteRow]:
     rows = map(NoteRow._make, _rows(index, f"SELECT {', '.join(NoteRow._fields)} FROM notes"))
     return {row.path: row for row in rows}
+
+
+def unmeasured_notes(index: Index) -> list[NoteRow]:
+    """The active ones, and the originals of those that are shortened."""
+    query = f"""SELECT {", ".join(NoteRow._fields)} FROM notes WHERE summary_size IS NULL
+                AND (path LIKE '{KNOWLEDGE}/%' OR path IN (SELECT original FROM {SHORTENED}))"""
+    return list(map(NoteRow._make, _rows(index, query)))
 
 
 def measure_notes(

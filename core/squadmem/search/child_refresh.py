@@ -7,17 +7,14 @@ from collections.abc import Callable
 
 from squadmem.model import OnProgress
 from squadmem.search.index import Index, LargeJobError
+from squadmem.workspace.background import command_for
 from squadmem.workspace.root import Workspace
 
 _MANY_FILES = 1500
 
 
-def command_for(workspace: Workspace, module: str = __name__) -> list[str]:
-    return [sys.executable, "-P", "-X", "utf8", "-m", module, str(workspace.root)]
-
-
 def refresh_in_child(index: Index, progress: OnProgress) -> None:
-    in_child_if_large(index.refresh, command_for(index.workspace), _MANY_FILES, progress)
+    in_child_if_large(index.refresh, command_for(index.workspace, __name__), _MANY_FILES, progress)
 
 
 def in_child_if_large(

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from squadmem import usage
 from squadmem.errors import SquadmemError
-from squadmem.model import OnProgress
+from squadmem.model import OnProgress, Problem
 from squadmem.workspace import local
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import changed_bytes, scan
@@ -28,12 +28,13 @@ CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE folders(path BLOB PRIMARY KEY, signatures BLOB);
 CREATE TABLE entries(
     n INTEGER PRIMARY KEY, kind, squad, date, archived, path, id, line, title, retired, author,
-    retirement, pinned, checksum
+    retirement, pinned, may_link, checksum
 );
 CREATE INDEX entries_path ON entries(path);
 CREATE INDEX entries_squad ON entries(squad);
 CREATE INDEX entries_checksum ON entries(checksum);
 CREATE INDEX entries_retired ON entries(retirement) WHERE retirement != '';
+CREATE INDEX entries_linking ON entries(path, line) WHERE may_link;
 CREATE TABLE likeness(one, other, score, PRIMARY KEY(one, other)) WITHOUT ROWID;
 CREATE TABLE successors(old TEXT PRIMARY KEY, new) WITHOUT ROWID;
 CREATE TABLE texts(n INTEGER PRIMARY KEY, title_tokens, body_tokens, body);
@@ -54,6 +55,10 @@ CREATE TABLE problems(path, line, cause, remedy);
 CREATE INDEX problems_path ON problems(path);
 INSERT INTO meta VALUES('entries', 0), ('length', 0), ('generation', 0), ('date_order', '')
 """
+_NO_FTS5 = (
+    "Search needs SQLite's FTS5 extension, and this Python's SQLite was built without it. "
+    "Install squadmem with another Python, such as one from python.org or from uv."
+)
 
 
 class LargeJobError(Exception):
@@ -89,6 +94,7 @@ class Index:
         """`seconds` is how long it waits for another process that is writing it."""
         self.workspace, self._seconds = workspace, seconds
         self.memo: dict[str, object] = {}  # Derived from the rows, and emptied when they change.
+        self.skipped: list[Problem] = []  # The folders that the last refresh could not enter.
         self._db: sqlite3.Connection | None = None
         self._lock = threading.RLock()
         self._file = cache_file(workspace)
@@ -150,6 +156,8 @@ class Index:
                     self._db = self._db or self._connect()
                     return work(self._db)
                 except (sqlite3.DatabaseError, OSError, EOFError) as error:
+                    if "fts5" in str(error) and "no such module" in str(error):
+                        raise SquadmemError(_NO_FTS5) from None
                     if attempt == 2 or "locked" in str(error):
                         raise SquadmemError(
                             f"The search index {self._file} failed: {error}. Try again."
@@ -178,7 +186,9 @@ class Index:
         self, db: sqlite3.Connection, progress: OnProgress | None, most_bytes: float = math.inf
     ) -> None:
         started, order = time.time_ns(), self.workspace.settings.date_order or ""
-        found = {os.fsencode(folder): packed for folder, packed in scan(Walk(self.workspace)).items()}
+        walk = Walk(self.workspace)
+        found = {os.fsencode(folder): packed for folder, packed in scan(walk).items()}
+        self.skipped = walk.problems
         same_order = db.execute("SELECT value FROM meta WHERE key = 'date_order'").fetchone() == (order,)
         stored = dict(db.execute("SELECT path, signatures FROM folders"))
         if not same_order or found != stored:

@@ -4,22 +4,19 @@ import os
 import sqlite3
 from collections import Counter
 
-from squadmem.cues.table import lines_of
 from squadmem.ids import Ids
-from squadmem.markdown.note import DECAY_KEYS, Note
-from squadmem.model import Memory, OnProgress, Problem
+from squadmem.model import OnProgress
 from squadmem.search import words
+from squadmem.search.file_rows import FileRows, Text, rows_of_each, storable
 from squadmem.text import printable
-from squadmem.workspace.layout import decays, is_archived, time_of
-from squadmem.workspace.reader import Reader, Reading
+from squadmem.workspace.layout import time_of
+from squadmem.workspace.reader import Reader
 from squadmem.workspace.root import Workspace
 from squadmem.workspace.scan import Signature, is_settled, pack, unpack
 
 # Past this, asking FTS5 for its whole vocabulary is quicker than counting each entry's words.
 _MANY_FILES = 500
-_BOOKKEEPING = {"title", "name", "created", "date", "access_count", "pinned", "restored", *DECAY_KEYS}
-
-_Text = tuple[str, str, str]  # An entry's title tokens, body tokens and body.
+_BATCH = 2000  # Entries that FTS5 takes in at once, while the workers go on reading.
 
 
 def update(
@@ -30,15 +27,18 @@ def update(
     everything: bool,
     progress: OnProgress | None,
 ) -> None:
-    changed, gone = _update_folders(db, found, scanned_at, everything)
+    changed, gone, size = _update_folders(db, found, scanned_at, everything)
     rows = _Rows(db, recount=len(changed) + len(gone) > _MANY_FILES)
     reader = Reader(workspace)
     for path in gone:
-        rows.replace(path, Reading("", [], []), known=True)
-    for done, (path, known) in enumerate(changed.items(), 1):
-        rows.replace(path, reader.read(path), known)
-        if progress and (done % 64 == 0 or done == len(changed)):
-            progress(done, len(changed))
+        rows.replace(FileRows(storable(path)), known=True)
+    if progress and changed:
+        progress(0, len(changed))
+    with rows_of_each(reader, list(changed), size) as files:
+        for done, (file, known) in enumerate(zip(files, changed.values(), strict=True), 1):
+            rows.replace(file, known or file.path not in changed)
+            if progress and (done % 64 == 0 or done == len(changed)):
+                progress(done, len(changed))
     rows.finish()
     retired = db.execute("SELECT id, retirement FROM entries WHERE retirement != ''").fetchall()
     if retired or rows.had_retired or any(map(time_of, [*changed, *gone])):
@@ -58,11 +58,13 @@ def _store_successors(db: sqlite3.Connection, ids: Ids, retired: list[tuple[str,
 
 def _update_folders(
     db: sqlite3.Connection, found: dict[bytes, bytes], scanned_at: int, everything: bool
-) -> tuple[dict[str, bool], list[str]]:
-    """Store the signatures. Gives the paths to read, each with whether it is indexed, and those now gone."""
+) -> tuple[dict[str, bool], list[str], int]:
+    """Store the signatures. Gives the paths to read, each with whether it is indexed; those now gone; and
+    how many bytes there are to read."""
     stored: dict[bytes, bytes] = dict(db.execute("SELECT path, signatures FROM folders"))
     changed = {}
     gone = []
+    size = 0
     for folder in sorted(found.keys() | stored.keys()):
         if found.get(folder) == stored.get(folder) and not everything:
             continue
@@ -71,9 +73,10 @@ def _update_folders(
         for name in now:
             if everything or now[name] != then.get(name):
                 changed[prefix + name] = name in then
+                size += now[name][1]
         gone += [prefix + name for name in then if name not in now]
         _store_folder(db, folder, now, scanned_at)
-    return changed, gone
+    return changed, gone, size
 
 
 def _by_name(packed: bytes | None) -> dict[str, Signature]:
@@ -97,28 +100,27 @@ class _Rows:
         self.db = db
         self.recount = recount
         (self.last,) = db.execute("SELECT coalesce(max(n), 0) FROM entries").fetchone()
-        self.last_before = self.last
+        self.searchable = self.last  # FTS5 has the texts up to this one.
         self.had_retired = db.execute("SELECT 1 FROM entries WHERE retirement != ''").fetchone()
         self.holding = Counter[str]()  # The change in how many entries hold each word.
         self.entries = 0
         self.length = 0
 
-    def replace(self, path: str, reading: Reading, known: bool) -> None:
-        if not path.isascii() and any("\ud800" <= char <= "\udfff" for char in path):
-            path = printable(path)
-            reading = Reading("", [], [Problem(path, 1, "its name is not UTF-8", "Rename it.")])
-            known = True
-        old = self._take_out(path) if known else {}
-        if reading.problems:
-            self.db.executemany("INSERT INTO problems VALUES(?, ?, ?, ?)", reading.problems)
-        if reading.note and decays(path):
+    def replace(self, file: FileRows, known: bool) -> None:
+        old = self._take_out(file.path) if known else {}
+        if file.problems:
+            self.db.executemany("INSERT INTO problems VALUES(?, ?, ?, ?)", file.problems)
+        if file.note:
             self.db.execute(
-                "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?)",
-                _note_row(path, reading.note),
+                "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?)", file.note
             )
-        self._write_entries(path, reading, old)
+        if file.cues:
+            self.db.executemany("INSERT INTO cues VALUES(?, ?)", file.cues)
+        self._write_entries(file, old)
+        if self.last - self.searchable > _BATCH:
+            self._make_searchable()
 
-    def _take_out(self, path: str) -> dict[str, tuple[int, _Text]]:
+    def _take_out(self, path: str) -> dict[str, tuple[int, Text]]:
         """Delete a file's rows but for its texts, and give each text with its number, by entry id."""
         query = (
             "SELECT id, n, title_tokens, body_tokens, body FROM entries JOIN texts USING (n) WHERE path = ?"
@@ -131,32 +133,21 @@ class _Rows:
             self.db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
         return old
 
-    def _write_entries(self, path: str, reading: Reading, old: dict[str, tuple[int, _Text]]) -> None:
-        header_words = _header_words(reading.note) if reading.note else ""
-        entries, texts, cues = [], [], []
-        for memory in filter(None, [reading.preamble, *reversed(reading.memories)]):
-            if memory.kind == "l1":  # It only repeats its sources.
-                continue
-            title_tokens = words.tokens(memory.title)
-            body_tokens = words.tokens(
-                memory.body + (header_words if reading.note else f" {memory.retirement}")
-            )
-            n, old_text = old.get(memory.id, (0, None))
-            if old_text == (title_tokens, body_tokens, memory.body):
-                del old[memory.id]
+    def _write_entries(self, file: FileRows, old: dict[str, tuple[int, Text]]) -> None:
+        entries, texts = [], []
+        for memory_id, row, text in file.entries:
+            n, old_text = old.get(memory_id, (0, None))
+            if old_text == text:
+                del old[memory_id]
             else:
                 self.last += 1
                 n = self.last
-                texts.append((n, title_tokens, body_tokens, memory.body))
-                self._count(title_tokens, body_tokens, 1)
-            checksum = memory.checksum
-            entries.append((*_entry_row(n, path, memory), checksum))
-            cues += [(path, printable(line)) for line in lines_of(memory, checksum)]
+                texts.append((n, *text))
+                self._count(*text[:2], 1)
+            entries.append((n, *row))
         for n, (title_tokens, body_tokens, _) in old.values():
             self._delete_text(n, title_tokens, body_tokens)
-        self.db.executemany("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
-        if cues:
-            self.db.executemany("INSERT INTO cues VALUES(?, ?)", cues)
+        self.db.executemany(f"INSERT INTO entries VALUES({'?, ' * 14}?)", entries)
         self.db.executemany("INSERT INTO texts VALUES(?, ?, ?, ?)", texts)
 
     def _delete_text(self, n: int, title: str, body: str) -> None:
@@ -177,9 +168,13 @@ class _Rows:
         else:
             self.holding.subtract(held)
 
-    def finish(self) -> None:
+    def _make_searchable(self) -> None:
         new = "SELECT n, title_tokens, body_tokens FROM texts WHERE n > ?"
-        self.db.execute(f"INSERT INTO fts(rowid, title, body) {new}", (self.last_before,))
+        self.db.execute(f"INSERT INTO fts(rowid, title, body) {new}", (self.searchable,))
+        self.searchable = self.last
+
+    def finish(self) -> None:
+        self._make_searchable()
         if self.recount:
             self._recount_words()
         else:
@@ -208,48 +203,3 @@ class _Rows:
             "DELETE FROM words WHERE word = ? AND entries <= 0",
             [(word,) for word, change in changes if change < 0],
         )
-
-
-def _header_words(note: Note) -> str:
-    """Tags and descriptions are searched as if they ended the body."""
-    return "".join(f" {value}" for key, value in note.header.items() if key not in _BOOKKEEPING)
-
-
-def _note_row(path: str, note: Note) -> tuple[object, ...]:
-    ageing = note.ageing
-    return (
-        path,
-        note.title,
-        _iso(note.date),
-        ageing.access_count,
-        ageing.pinned,
-        ageing.stage,
-        ageing.original,
-        _iso(ageing.renewed),
-        ageing.edited,
-        ageing.says_so,
-        len(note.body),
-        *note.gist,
-    )
-
-
-def _entry_row(n: int, path: str, memory: Memory) -> tuple[object, ...]:
-    return (
-        n,
-        memory.kind,
-        memory.squad,
-        _iso(memory.date),
-        is_archived(path),
-        path,
-        memory.id,
-        memory.line,
-        memory.title,
-        memory.retired,
-        memory.by,
-        memory.retirement,
-        memory.pinned,
-    )
-
-
-def _iso(date: object) -> str | None:
-    return str(date) if date else None

@@ -1,6 +1,7 @@
 """Previewing decay. The `Decay` operation applies it."""
 
 import datetime as dt
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -38,11 +39,11 @@ __all__ = [
 class Forecast:
     """Where every memory stands on the curve today."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, preset: Preset | None) -> None:
         self._store, self._index = store, store.index()
         self._counts = accesses(self._index).counts
         rows = catalogue.notes(self._index)
-        self.notes = forecast.notes(self._index, rows, store.today, self._counts)
+        self.notes = forecast.notes(self._index, rows, store.today, self._counts, preset)
         self._archived = forecast.archived(rows)
 
     def decisions(self) -> list[Standing]:
@@ -94,12 +95,19 @@ class Decay:
     def is_due(self) -> bool:
         return runs.is_due(self._store.workspace(), self._store.today)
 
-    def forecast(self) -> Forecast:
-        return Forecast(self._store)
+    def forecast(self, preset: Preset | None = None) -> Forecast:
+        """With a preset, it holds only for that one and for today."""
+        return Forecast(self._store, preset)
+
+    def prepare(self, after_each: Callable[[], object]) -> None:
+        """Do the slow part of a first forecast. `after_each` note may raise to stop it."""
+        index = self._store.index()
+        for _ in forecast.measure(index, catalogue.unmeasured_notes(index)):
+            after_each()
 
     def brief_sizes(self, preset: Preset, days_ahead: int) -> dict[str, int]:
         """Each Squad's brief, in characters, before any cut to the budget."""
-        from squadmem.health.report import brief_sizes
+        from squadmem.health.squads import brief_sizes
 
         day = self._store.today + dt.timedelta(days_ahead)
         return brief_sizes(self._store.index(), self._store.ids(), day, preset)

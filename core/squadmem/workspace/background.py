@@ -1,9 +1,17 @@
-"""Work that outlives the command, hook or app that starts it."""
+"""Work in another process, which may outlive the command, hook or app that starts it."""
 
-import subprocess
+import sys
+
+from squadmem.workspace.root import Workspace
+
+
+def command_for(workspace: Workspace, module: str) -> list[str]:
+    return [sys.executable, "-P", "-X", "utf8", "-m", module, str(workspace.root)]
 
 
 def detach(command: list[str]) -> None:
+    import subprocess
+
     subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
@@ -67,6 +68,7 @@ def _role_in_a_squad(parts: list[str]) -> Role | None:
     return Role(kind, squad) if kind else None
 
 
+@lru_cache(maxsize=4096)  # A Squad's files are sorted by kind again for each part of a brief.
 def kind_of(path: str) -> str | None:
     role = classify(path)
     return role.kind if role else None

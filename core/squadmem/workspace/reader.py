@@ -127,6 +127,7 @@ class Reader:
         self.workspace = workspace
         self.planned: dict[str, bytes | None] = {}
         self._read: dict[str, Reading] = {}
+        self._states: dict[str, State] = {}  # By their text.
         self._squads: dict[str | None, list[Squad]] = {}
 
     @cached_property
@@ -176,6 +177,7 @@ class Reader:
     def release(self) -> None:
         """Let go of what has been read, in a job that goes through the whole workspace."""
         self._read.clear()
+        self._states.clear()
 
     def text(self, path: str) -> str:
         return self.file(path).text
@@ -209,7 +211,8 @@ class Reader:
 
     def state(self, squad: Squad) -> State:
         """L2. Where it gives no date for the last session, the journal does."""
-        found = state.parse(self.text(squad.path("state")), self.settings.date_order)
+        text = self.text(squad.path("state"))
+        found = self._states[text] = self._states.get(text) or state.parse(text, self.settings.date_order)
         if found.last_session is None:
             return found._replace(last_session=next((e.date for e in self.entries([squad], "journal")), None))
         return found

@@ -144,7 +144,7 @@ class CloseScreen(FormScreen):
             f"{field.key}.resolved": lines_of(item for item in items_of(field.text) if item in field.ticked)
             for field in self.lists
         }
-        return super().values() | self.supersedes | resolved
+        return super().values() | self.supersedes | {key: text for key, text in resolved.items() if text}
 
     def titles(self, values: Values) -> dict[str, str]:
         named = {memory_id for key, memory_id in values.items() if key.endswith(".supersedes")}
@@ -163,7 +163,7 @@ class CloseScreen(FormScreen):
         touched = {key: text for key, text in touched.items() if key != "journal"}
         changed: dict[str, Any] = {key: values[key] for key in touched}
         for key in (field.key for field in self.lists):
-            resolved = items_of(values[f"{key}.resolved"])
+            resolved = items_of(values.get(f"{key}.resolved", ""))
             if resolved or key in touched:
                 changed[key] = tuple(item for item in items_of(values[key]) if item not in resolved)
                 touched[key] = self.base.get(key, "")

@@ -24,7 +24,7 @@ from squadmem.store import Clock
 from squadmem.store.browse import kind_of
 from squadmem.store.live import LiveStore
 from squadmem.text import one_line, plural, printable
-from squadmem_tui.shell.jobs import Jobs
+from squadmem_tui.shell.jobs import Jobs, ignore
 from squadmem_tui.shell.preferences import Preferences
 from squadmem_tui.shell.typeahead import TypeAhead
 
@@ -155,6 +155,7 @@ class Shell(App[None]):
             screen.index_changed()
         self.on_progressed()
         self.refresh_review()
+        self.jobs.run("decay", lambda: self.store.decay.prepare(self.store.stop_if_closed), failed=ignore)
 
     def refresh_review(self) -> None:
         def found(waiting: "list[Item]") -> None:

@@ -14,10 +14,16 @@ from support import Space  # noqa: E402
 
 JOURNAL = "A pending Pix charge now survives a reload. Tested on two phones."
 SHOTS = {
-    "browse": ["3", "j"],
+    "overview": ["home", "3", *"jjjjjjjj"],
+    "browse": ["3", *"jjj"],
+    "timeline": ["home", "t", *"jjj"],
     "close-form": [
         "c",
+        "ctrl+l",
+        "y",
         [JOURNAL],
+        *["tab"] * 4,
+        "ctrl+t",
         "ctrl+n",
         ["Validate fields on submit\nBlur errors fired during autofill."],
         "ctrl+r",
@@ -25,7 +31,6 @@ SHOTS = {
     "palette": ["/", ["pasword reset"]],
     "decay": ["d", *"jjjjjjjj"],
     "review": ["r", *"jjjj"],
-    "health": ["H", "j"],
     "plans": ["p"],
 }
 
@@ -34,7 +39,8 @@ async def main():
     os.environ.pop("NO_COLOR", None)
     for name, keys in SHOTS.items():
         with throwaway_demo() as (root, squad):
-            async with running(Space(root), squad, (124, 34)) as driver:
+            async with running(Space(root), squad, (140, 36)) as driver:
+                await driver.until(lambda: driver.app.waiting is not None)
                 await driver.press(*keys)
                 picture = driver.app.export_screenshot(title="squadmem-tui", simplify=True)
         # Some SVG viewers drop a span's leading spaces without this.

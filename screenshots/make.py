@@ -37,6 +37,7 @@ SHOTS = {
 
 async def main():
     os.environ.pop("NO_COLOR", None)
+    os.environ.update(GIT_CONFIG_COUNT="1", GIT_CONFIG_KEY_0="user.name", GIT_CONFIG_VALUE_0="you")
     for name, keys in SHOTS.items():
         with throwaway_demo() as (root, squad):
             async with running(Space(root), squad, (140, 36)) as driver:

@@ -1,4 +1,4 @@
-"""The functions of the public Python API that take a workspace. Each goes through a `Store`."""
+"""The functions of the public Python API that take a workspace."""
 
 import datetime as dt
 from collections.abc import Callable

@@ -75,4 +75,8 @@ def program() -> str:
     import sysconfig
 
     folders = (os.path.dirname(os.path.abspath(sys.argv[0])), sysconfig.get_path("scripts"))
-    return shutil.which("squadmem", path=os.pathsep.join(folders)) or shutil.which("squadmem") or "squadmem"
+    name = "squadmem.exe" if os.name == "nt" else "squadmem"
+    found = (shutil.which(place) for place in (*(os.path.join(folder, name) for folder in folders), name))
+    return next(
+        (one for one in found if one and os.path.isabs(one)), "squadmem"
+    )  # Windows also looks in ".".

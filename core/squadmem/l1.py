@@ -194,7 +194,7 @@ def _write(planner: Planner, l1: L1) -> None:
         planner.write(path, text)
 
 
-def recompute(planner: Planner, ids: Ids, times: Sequence[str] = ()) -> str:
+def recompute(planner: Planner, ids: Ids, times: Sequence[str]) -> str:
     """Plan nothing but these Times' L1, or every Time's. Gives the change's title."""
     refresh(planner, ids, times or [squad.name for squad in ids.reader.squads() if squad.is_time])
     changed = [path for path in planner.changed() if kind_of(path) == "l1"]

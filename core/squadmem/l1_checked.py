@@ -3,13 +3,11 @@
 Comparing every L1 would read every ledger in the workspace, at the start of every agent's session.
 """
 
-import contextlib
 import time
 import zlib
 from collections import defaultdict
 
 from squadmem import __version__
-from squadmem.errors import SquadmemError
 from squadmem.ids import Ids
 from squadmem.ids.ledgers import FORMAT
 from squadmem.workspace import local
@@ -44,7 +42,6 @@ class CheckedTimes:
 
     def add(self, names: list[str]) -> None:
         if names:
-            with contextlib.suppress(OSError, SquadmemError):
-                local.save(
-                    self._workspace, _FILE, self._checked | {name: self.stamps[name] for name in names}
-                )
+            local.try_to_save(
+                self._workspace, _FILE, self._checked | {name: self.stamps[name] for name in names}
+            )

@@ -10,13 +10,14 @@ import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
-from squadmem.text import checksum, clip, one_line, printable
+from squadmem.text import checksum, clip, dated, one_line, printable
 
 LEDGER_KINDS = ("decision", "journal", "gotcha")
 KINDS = ("state", *LEDGER_KINDS, "foundation", "note", "stamper", "incident", "session", "plan")
 STAGES = ("full", "summary", "oneliner", "archived")
 INDEX_LINES, INDEX_BYTES = 200, 25_000  # As much of Stamper's MEMORY.md as Claude Code loads.
 STAMPER_TYPES = ("session", "feedback", "user", "project")
+WITH_ITS_SQUAD = "Its Squad was retired."  # The reason that its entries are given.
 MAX_FILE = 50 * 1024 * 1024  # Bytes, in a file or an input.
 OnProgress = Callable[[int, int], None]  # Told how many files are done, and how many there are.
 Marks = tuple[tuple[int, int], ...]  # Spans of a text that match a query.
@@ -86,7 +87,7 @@ class Memory(NamedTuple):
 
     def headline(self) -> str:
         """Its date and title, as lists of decisions give them."""
-        return " — ".join(str(part) for part in (self.date, clip(self.title, 200)) if part)
+        return dated(self.date, clip(self.title, 200))
 
     def fields(self) -> dict[str, object]:
         """What every JSON report says about a memory."""
@@ -114,7 +115,7 @@ class Memory(NamedTuple):
         borrowed = self.date is not None and (
             first.lstrip("-*+ ") == self.title or first == self.title or clipped
         )
-        heading = " — ".join(str(part) for part in (self.date, not borrowed and self.title) if part)
+        heading = dated(self.date, "" if borrowed else self.title)
         return f"{'#' * level} {heading}\n\n{self.body}".rstrip() + end
 
 

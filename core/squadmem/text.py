@@ -35,6 +35,11 @@ def clip(text: str, limit: int) -> str:
     return (text[:limit].rpartition(" ")[0] or text[: limit - 1]) + "…"
 
 
+def dated(date: dt.date | None, title: str) -> str:
+    """An entry's heading, from whichever of the two it has."""
+    return " — ".join(str(part) for part in (date, title) if part)
+
+
 def printable(text: str) -> str:
     """Text that cannot act on a terminal: colour codes go, other control characters show as �."""
     return _CONTROL.sub("�", _COLOUR.sub("", text))

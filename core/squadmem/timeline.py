@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from squadmem.markdown import departed
+from squadmem.markdown import departed, state
 from squadmem.model import Shown
 from squadmem.search import catalogue
 from squadmem.search.catalogue import Heading
@@ -16,6 +16,9 @@ from squadmem.text import clip
 WEEKS = 10
 _LATEST, _LONGEST = 6, 400
 _LABELS = {"decision": "Decided: ", "gotcha": "Gotcha: ", "journal": ""}
+_HOUSEKEEPING = {
+    state.heading(section, language) for section in ("recent", "replaced") for language in ("en", "pt")
+}
 
 
 class Pulse(NamedTuple):
@@ -38,6 +41,8 @@ def happening(entry: Shown) -> str:
     """In one line. Empty for a journal entry that only keeps what left STATE."""
     memory = entry.memory
     text = memory.title
+    if memory.kind == "journal" and memory.title in _HOUSEKEEPING:
+        return ""
     if memory.kind == "journal" and memory.body:
         own = departed.own_part(memory.body)
         is_borrowed = own.lstrip("-*+ ").startswith(memory.title.removesuffix("…"))

@@ -54,3 +54,10 @@ def test_a_forecast_for_one_preset_agrees_with_the_whole_one(demo):
     assert quick != whole
     assert [note.move(preset) for note in quick] == [note.move(preset) for note in whole]
     assert outcome(quick, preset) == outcome(whole, preset)
+
+
+def test_the_stages_afterwards_are_those_that_health_then_counts(demo):
+    demo.note("facts/short", 15, "Short already.")
+    expected = demo.json("decay")["stages"]
+    demo.ok("decay", "--apply")
+    assert demo.json("health")["stages"] == expected

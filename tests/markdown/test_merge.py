@@ -43,3 +43,10 @@ def test_a_field_that_both_changed_keeps_ours_and_hands_back_theirs():
     merged, losers = merge.merge_state("## Status\nold\n", "## Status\nours\n", "## Status\ntheirs\n")
     assert merged == "## Status\nours\n"
     assert losers == {"status": "## Status\ntheirs"}
+
+
+def test_the_order_of_dates_tells_which_end_is_the_newest():
+    base = "## 05/03/2026 — C\n\n## 04/02/2026 — B\n\n## 03/01/2026 — A\n"
+    ours, theirs = f"## 06/04/2026 — Ours\n\n{base}", f"## 07/05/2026 — Theirs\n\n{base}"
+    merged = ledger.parse(merge.merge_ledger(base, ours, theirs, order="dmy"), "dmy")
+    assert [entry.title for entry in merged.entries] == ["Theirs", "Ours", "C", "B", "A"]

@@ -66,3 +66,8 @@ def test_a_stamper_notes_own_header_gives_its_type_and_keeps_its_description(spa
     text = "---\ntype: feedback\ndescription: Inner\n---\nBe brief"
     space.ok("add", "stamper", "Short", "-", "--summary", "Outer", stdin=text)
     assert all(word in space.read("stamper/memory/feedback_short.md") for word in ("Inner", "Outer"))
+
+
+def test_a_note_may_have_a_title_that_windows_takes_for_a_device(space):
+    space.ok("add", "note", "Aux", "The auxiliary port.")
+    assert "knowledge/facts/aux-note.md" in space.files()

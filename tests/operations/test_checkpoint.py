@@ -47,3 +47,10 @@ def test_what_a_checkpoint_replaces_stays_in_a_file_that_lookup_finds(empty):
     empty.ok("plan", "checkpoint", "--complete", "--blockers", "none")
     for word in ("okapi", "zebra"):
         assert [hit["path"].rpartition("/")[2] for hit in empty.json("lookup", word)] == ["REPLACED.md"]
+
+
+def test_no_phase_may_be_spelt_in_any_case_and_a_critical_file_is_known_by_its_whole_name(space):
+    space.write("NOTES.md", "Mind this.\n")
+    space.ok("plan", "new", "p", "--phase", "One")
+    space.ok("plan", "checkpoint", "--phase", "None", "--critical-file", "NOTES.md", "--decision", "D")
+    assert list(json.loads(space.read(".apothem/plans/p/critical-files.json"))) == ["NOTES.md"]

@@ -1,6 +1,6 @@
 import pytest
 
-from support import FRONTEND, FULL_CLOSE, TODAY
+from support import FRONTEND, FULL_CLOSE, TODAY, days_ago
 
 STATE, DECISIONS = f"{FRONTEND}/memory/STATE.md", f"{FRONTEND}/memory/decisions.md"
 
@@ -72,3 +72,10 @@ def test_hand_written_recent_decisions_move_to_the_journal(space):
     space.append("times/shop/web/memory/STATE.md", "\n## Recent decisions\n- Agreed in the corridor\n")
     space.close("web", decisions=[{"title": "Proper"}])
     assert [hit["kind"] for hit in space.json("lookup", "corridor")] == ["journal"]
+
+
+def test_correcting_a_decisions_date_adds_nothing_to_the_journal(space):
+    space.close("web", decisions=[{"title": "One queue"}])
+    space.replace("times/shop/web/memory/decisions.md", str(TODAY), str(days_ago(3)))
+    space.close("web", journal="Worked")
+    assert space.titles("--kind", "journal") == ["Worked"]

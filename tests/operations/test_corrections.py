@@ -242,3 +242,20 @@ def test_a_correction_follows_an_entry_that_another_clone_moved(tmp_path, first,
     converge(pair[::-1] if first else pair)
     (merged,) = ours.json("log", "--kind", "gotcha")
     assert (merged["squad"], merged[field]) == ("shop/api", value)
+
+
+def test_a_second_promotion_in_one_squad_can_be_undone(space):
+    for rule in ("First rule", "Second rule"):
+        before = space.files()
+        space.ok("promote", *(added(space, "gotcha", f"{rule} {word}") for word in "ab"), "--rule", rule)
+    space.ok("undo")
+    assert [path for path in space.files() if "rule-" in path] == [path for path in before if "rule-" in path]
+
+
+def test_a_squad_with_an_accent_moves_with_its_own_gitignore(space):
+    space.git("init", "-q")
+    space.ok("new", "shop/operações")
+    space.write("times/shop/operações/.gitignore", "private.md\n")
+    space.write("times/shop/operações/memory/private.md", "Hush\n")
+    space.ok("move", "shop/operações", "shop/ops")
+    assert space.read("times/shop/ops/memory/private.md") == "Hush\n"

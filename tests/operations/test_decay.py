@@ -216,3 +216,22 @@ def test_an_ignored_note_is_not_published_through_its_original(empty):
     assert [
         path.rpartition("/")[2] for path in empty.git("ls-files", "-o", "--exclude-standard").split("\n")
     ] == [".gitignore", "public.md"]
+
+
+def test_a_private_note_stays_private_through_an_edit_the_archive_and_a_restore(empty):
+    path = empty.note("facts/limit", 50)
+    os.chmod(empty.root / path, 0o600)
+    mode = os.stat(empty.root / path).st_mode
+    empty.ok("decay", "--apply")
+    empty.replace(path, "25 MB", "30 MB")
+    empty.ok("decay", "--apply", "--preset", "agressivo")
+    empty.ok("restore", "limit")
+    assert "30 MB" in empty.read(path)
+    assert os.stat(empty.root / path).st_mode == mode
+
+
+def test_a_read_only_note_refuses_a_large_run_and_blocks_nothing_else(space):
+    paths = [space.note(f"facts/n{n}", 50) for n in range(12)]
+    os.chmod(space.root / paths[5], 0o444)
+    assert "read-only" in space.refused("decay", "--apply")
+    space.close("web", status="Still writable")

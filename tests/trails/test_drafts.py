@@ -189,3 +189,11 @@ def test_what_a_command_changed_counts_though_its_turn_never_stopped(
     else:
         session.end() if ending == "end" else session.prompt("Stop that.")
     assert "- **Changed:** `made.py`\n" in space.ok("open", "web")
+
+
+def test_the_review_quotes_only_a_drafts_first_request(space, session):
+    work(session)
+    for n in range(5):
+        session.prompt(f"Now please do the step number {n}.")
+    (draft,) = space.store.trails.drafts()
+    assert sum("Asked" in line for line in draft.lines(most=3)) == 1

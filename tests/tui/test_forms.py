@@ -144,10 +144,23 @@ async def test_one_key_resolves_a_problem_and_the_journal_keeps_it(space):
         assert "✓ Disk is full" in app.text
         await app.click("Problems")
         await app.burst(["\nJust typed"], "ctrl+t")
-        assert "Only an item that STATE has" in app.notices
+        await app.press(*" too")
+        await app.burst(["\n[x] Pasted\nStill open"])
         await app.press("ctrl+s")
-    assert space.json("tree")[1]["problems"] == ["Mail is late", "Just typed"]
-    assert "Disk is full since Monday" in space.read("times/shop/web/memory/journal.md")
+    assert space.json("tree")[1]["problems"] == ["Mail is late", "Still open"]
+    journal = space.read("times/shop/web/memory/journal.md")
+    assert "- ✓ Just typed too\n- ✓ Pasted\n" in journal
+    assert "Disk is full since Monday" in journal
+
+
+async def test_a_close_with_many_parts_still_fits_a_small_screen(space):
+    async with running(space, "shop/web", (80, 24)) as app:
+        await app.press("c")
+        for key in ("ctrl+n", "ctrl+n", "ctrl+g", "ctrl+g"):
+            await app.press(key, ["Title\n"], ["Text"])
+        assert "Journal" in app.text
+        assert "┗" in app.text
+        assert "Stamper" in app.text
 
 
 async def test_a_resolved_problem_does_not_take_along_one_that_an_agent_adds(space):

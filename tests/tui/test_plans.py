@@ -15,3 +15,14 @@ async def test_a_plan_is_checkpointed_copied_and_undone(wild):
         assert app.app.clipboard == wild.ok("plan", "resume")
         await app.press("u", "y")
     assert wild.files() == before
+
+
+async def test_a_plan_without_phases_has_no_other_plans_file(space):
+    space.ok("plan", "new", "aaa", "--phase", "One")
+    space.write(".apothem/plans/bbb/PROGRESS.md", b"\xff not text")
+    async with running(space) as app:
+        await app.press("p", "j")
+        app.app.screen.phases.focus()
+        await app.settle()
+        subject = app.app.screen.subject()
+        assert not subject or "aaa" not in subject.path

@@ -165,3 +165,11 @@ async def test_the_editor_opens_at_the_line_and_a_missing_one_is_a_notice(demo, 
             monkeypatch.setenv("EDITOR", str(tmp_path / "vim"))
             await app.press("e")
             assert f"Edited at +{app.app.browser.subject().line}" in app.text
+
+
+async def test_a_refusal_after_a_question_is_a_notice(space):
+    async with running(space) as app:
+        app.app.ask("Go on?", "Yes", lambda: space.store.browse.squad("nowhere"))
+        await app.settle()
+        await app.press("y")
+        assert "nowhere" in app.notices

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from squadmem.clients import program
+from squadmem.wiring.pieces import Hooks
 from support import Space, run_in
 
 OWN_HOOK = {"hooks": [{"type": "command", "command": "mine"}]}
@@ -170,3 +171,8 @@ def test_a_permission_that_the_user_had_already_outlasts_uninstalling(home):
     for step in ("uninstall", "install", "install", "uninstall", "uninstall"):
         assert agents(step, "claude", "--user").code == 0
     assert loaded(home, ".claude/settings.json") == theirs
+
+
+def test_our_hooks_are_known_as_windows_spells_them():
+    hook = {"hooks": [{"type": "command", "command": "C:/tools/squadmem.EXE hook stop"}]}
+    assert Hooks({}).is_in({"hooks": {"Stop": [hook]}})

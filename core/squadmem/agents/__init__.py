@@ -1,1 +1,1 @@
-"""Hooks, skills and the MCP server for coding agents."""
+"""Hooks and the MCP server for coding agents."""

@@ -23,9 +23,8 @@ def _outcome(given: dict[str, Any], is_a_shell: bool) -> tuple[str, bool | None]
     """Claude Code has an event for a failure, and Gemini CLI prints the exit code. Codex does not say."""
     response = given.get("tool_response")
     if given.get("hook_event_name") == "PostToolUseFailure":
-        return re.sub(_EXIT_CODE, "", str(given.get("error") or ""), count=1), not given.get(
-            "is_interrupt"
-        ) or None
+        failed = None if given.get("is_interrupt") else True
+        return re.sub(_EXIT_CODE, "", str(given.get("error") or ""), count=1), failed
     if isinstance(response, dict) and response.get("error"):
         return _text_of(response), True
     output = _text_of(response) if is_a_shell or isinstance(response, str) else ""

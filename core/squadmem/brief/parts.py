@@ -38,6 +38,7 @@ class Worth:
     STATE_LEAD = 50
     TEXT_IN_NO_ENTRY = 50
     PROJECT_NOTE = 50
+    GOTCHA_POINT = 45
     JOURNAL = 45  # Less 10 for each newer entry.
     OWN_MANUAL = 40
     SESSION_NOTE = 40

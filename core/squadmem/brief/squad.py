@@ -215,7 +215,9 @@ class Briefs:
                 title = Worth.GOTCHA_TITLE if own else Worth.GOTCHA_TITLE - 1
                 if own and newer < _NEWEST_GOTCHAS:
                     title = Worth.NEWEST_GOTCHA_TITLE
-                yield self._part(f"Gotchas of {owner.name}", gotcha, worth, command, title, Worth.JOURNAL)
+                yield self._part(
+                    f"Gotchas of {owner.name}", gotcha, worth, command, title, Worth.GOTCHA_POINT
+                )
             for problem in self.reader.problems(owner.files if own else owner.paths("gotcha")):
                 if problem.cause == STRAY and (stray := self.reader.file(problem.path).preamble):
                     yield document(stray.path, stray.body, stray.path, Worth.TEXT_IN_NO_ENTRY)

@@ -162,6 +162,8 @@ def _stage(workspace: Workspace, way: str, edit: Edit, real: str) -> None:
     mode = stat.S_IMODE(os.stat(model).st_mode) if os.path.exists(model) else None
     if edit.before is not None and mode is not None and not mode & 0o222:
         raise SquadmemError(f"Nothing was changed: {edit.path} is read-only. Make it writable and try again.")
+    if mode is not None and not mode & 0o222:
+        mode |= stat.S_IWUSR  # Windows would not let a read-only copy be removed again.
     if edit.after is not None:
         try:
             os.makedirs(os.path.dirname(real), exist_ok=True)

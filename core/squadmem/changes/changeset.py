@@ -1,5 +1,6 @@
 """A change set: every write, planned as data against the bytes that it expects to find."""
 
+import posixpath
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ class ChangeSet(NamedTuple):
         """A credential that the files hold already blocks no later write."""
         if any(any(secrets.find(text)) for text in self.typed.values()):
             held = "\n".join((edit.before or b"").decode(errors="replace") for edit in self.edits)
-            secrets.refuse(self.typed, dict.fromkeys(self.typed, held.replace("\0", "")))
+            secrets.refuse(self.typed, held.replace("\0", ""))
 
     def diff(self) -> str:
         return "".join(f"{line}\n" for edit in self.edits for line in edit.diff())
@@ -82,16 +83,16 @@ class Planner:
                 f"{path} would be larger than {MAX_FILE >> 20} MB. Move its older part to another file."
             )
         self.read_bytes(path)
-        self._after[path], self._like[path] = data, like
+        self._after[path], self._like[path] = data, like or self._like.get(path, "")
         self.reader.plan(path, data)
 
     def write(self, path: str, text: str) -> None:
         """Set a file's text, keeping its encoding and line ends."""
-        self.put(path, decode(self.read_bytes(path), path).encode(text), self._like.get(path, ""))
+        self.put(path, decode(self.read_bytes(path), path).encode(text))
 
     def free_path(self, path: str, separator: str = "-") -> str:
         """`path`, or the first numbered name beside it that nothing uses."""
-        stem, extension, number = path[:-3], path[-3:], 1
+        (stem, extension), number = posixpath.splitext(path), 1
         while self._after.get(path) is not None or self.workspace.exists(path) or path in self.reserved:
             number += 1
             path = f"{stem}{separator}{number}{extension}"
@@ -118,7 +119,15 @@ class Planner:
 
     def done(self, title: str) -> ChangeSet:
         notices = tuple(dict.fromkeys(self.notices))
-        change = ChangeSet(
-            title, self.edits(), notices, self.typed, self.undoes, self.routine, self.remembered
+        recorded, reviewed = tuple(self.recorded), tuple(self.reviewed)
+        return ChangeSet(
+            title,
+            self.edits(),
+            notices,
+            self.typed,
+            self.undoes,
+            self.routine,
+            self.remembered,
+            recorded,
+            reviewed,
         )
-        return change._replace(recorded=tuple(self.recorded), reviewed=tuple(self.reviewed))

@@ -62,7 +62,6 @@ def encode(change: ChangeSet, who: Who) -> bytes:
         "actor": who.actor,
         "session": who.session,
         "undoes": change.undoes,
-        "routine": change.routine,
         "files": files,
     }
     return b"".join([json.dumps(head).encode(), b"\n", *blobs])
@@ -87,7 +86,7 @@ def read(workspace: Workspace, name: str) -> ChangeSet:
             edits.append(Edit(str(path), None if before_size is None else before, after, str(like)))
         if at != len(data):
             raise ValueError("cut short")
-        return ChangeSet(str(head["title"]), tuple(edits), routine=bool(head["routine"]))
+        return ChangeSet(str(head["title"]), tuple(edits))
     except _DAMAGED:
         raise SquadmemError(
             f"{LOCAL}/{name} is damaged, or comes from a newer squadmem. Move it away, or upgrade."

@@ -10,6 +10,8 @@ from squadmem.model import Who
 from squadmem.text import clip
 from squadmem.workspace.root import Workspace
 
+UNDO, REDO = "Undo: ", "Redo: "  # How their titles start in the history, which is what tells them apart.
+
 
 def _is_own(record: Record, who: Who) -> bool:
     """Outside an agent's session, the app, the command line and scripts are all the one person."""
@@ -50,7 +52,7 @@ def to_undo(workspace: Workspace, who: Who) -> int:
 def undone_since(workspace: Workspace, number: int) -> list[int]:
     """The changes before this one that have been taken back after it, newest first."""
     later = itertools.takewhile(lambda record: record.number > number, _standing(workspace))
-    undone = (record.undoes for record in later if record.title.startswith("Undo: "))
+    undone = (record.undoes for record in later if record.title.startswith(UNDO))
     return sorted((earlier for earlier in undone if earlier and earlier < number), reverse=True)
 
 
@@ -60,7 +62,7 @@ def to_redo(workspace: Workspace, who: Who) -> int:
         if _is_own(record, who):
             if not record.undoes:
                 break
-            if record.title.startswith("Undo: "):
+            if record.title.startswith(UNDO):
                 return record.number
     raise SquadmemError(
         "There is nothing to redo. `squadmem undo N` takes back any undo in `squadmem history`."

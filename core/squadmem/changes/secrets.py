@@ -153,12 +153,11 @@ def masked_warily(text: str) -> str:
     )
 
 
-def refuse(texts: Mapping[str, str], known: Mapping[str, str] | None = None) -> None:
-    """Name the place of the first credential that `known` does not hold there already, never its text."""
-    known = known or {}
+def refuse(texts: Mapping[str, str], known: str) -> None:
+    """Name the place of the first credential that `known` does not hold already, never its text."""
     for place, text in texts.items():
         for start, what, secret in find(text):
-            if secret not in known.get(place, ""):
+            if secret not in known:
                 line = text.count("\n", 0, start) + 1
                 raise SecretError(
                     f"{place}, line {line}, holds what looks like {what}. Memory gets pushed, so remove it."

@@ -18,7 +18,7 @@ from squadmem.cli.options import (
     store_of,
     writes,
 )
-from squadmem.errors import NoWorkspaceError, SquadmemError, UnknownError
+from squadmem.errors import NoWorkspaceError, SecretError, SquadmemError, UnknownError
 from squadmem.operations.link import Link, code_folder
 from squadmem.operations.unlink import Unlink
 from squadmem.store import Store
@@ -144,7 +144,9 @@ def _offer_wiring(arguments: Arguments) -> None:
 
     if wiring.is_wired_for_the_user():
         return
-    if _agreed("Wire Claude Code, Codex and Gemini CLI, in your own settings?", arguments):
+    if _agreed(
+        "Wire Claude Code, Codex, Gemini CLI and any other agent found, in your own settings?", arguments
+    ):
         try:
             say(wiring.for_the_user((), install=True).summary(most=30))
         except SquadmemError as error:  # The link is made all the same.
@@ -162,6 +164,9 @@ def _offer_import(store: Store, folder: str, squad: str, arguments: Arguments) -
     if not found or not store.preview(operation, allow_secrets=True).edits:
         return
     if _agreed(f"Import {', '.join(found)}?", arguments):
-        carry_out(operation, arguments, store)
+        try:
+            carry_out(operation, arguments, store)
+        except SecretError as error:  # The link is made all the same.
+            say(f"Nothing was imported. {error} If it is safe, run `squadmem import . --allow-secrets`.")
     else:
         say(f"It has {', '.join(found)}. `squadmem import . --dry-run` shows what would come in.")

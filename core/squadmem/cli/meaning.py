@@ -23,8 +23,10 @@ def meaning_command(parser: Parser) -> Run:
     def run(arguments: Arguments) -> int:
         if arguments.source and arguments.action != "on":
             parser.error("--from applies only to on")
-        if arguments.dry_run if arguments.action == "status" else arguments.json:
-            parser.error("--json applies only to status, and --dry-run to on and off")
+        if arguments.json and arguments.action != "status":
+            parser.error("--json applies only to status")
+        if arguments.dry_run and arguments.action == "status":
+            parser.error("--dry-run applies only to on and off")
         if arguments.action == "status":
             return _status(arguments)
         (_on if arguments.action == "on" else _off)(arguments)

@@ -1,4 +1,4 @@
-"""init, new and tree."""
+"""init, new, import and tree."""
 
 import datetime as dt
 import os

@@ -1,5 +1,6 @@
 """A shell's line as the simple commands in it. Every tool hook reads one, so this imports little."""
 
+import contextlib
 import itertools
 import re
 import shlex
@@ -71,10 +72,8 @@ def _words(line: str) -> list[str]:
     lexer = shlex.shlex(text, posix=True, punctuation_chars="();<>|&\n")
     lexer.whitespace, lexer.whitespace_split, lexer.commenters, lexer.escape = " \t\r", True, "", ""
     found: list[str] = []
-    try:
+    with contextlib.suppress(ValueError):  # A quote is left open, perhaps where the line was cut.
         found.extend(lexer)
-    except ValueError:  # A quote is left open, perhaps where the line was cut.
-        return found
     return found
 
 

@@ -35,7 +35,7 @@ class Standing(NamedTuple):
     date: dt.date | None
     age: int | None  # Whole days since it was created or last restored or updated.
     accesses: int
-    stage: int = 0  # An index into STAGES, as are the next two.
+    stage: int = 0  # An index into STAGES, as is the next.
     floor: int = 0  # The fullest stage whose text we have.
     frozen: bool = False  # Its shortened text was edited by hand, so only archiving moves it.
     pinned: bool = False
@@ -96,9 +96,10 @@ def outcome(notes: Iterable[Standing], preset: Preset, ahead: int = 0) -> Outcom
     moving = saved = 0
     for note in notes:
         start, end = note.move(preset, ahead)
-        stages[end] += 1
-        moves[end if note.changes(start, end) else 0] += 1
-        if note.changes(start, end):
+        changes = note.changes(start, end)
+        stages[end if changes else note.stage] += 1  # One that is short enough already stays as it is.
+        moves[end if changes else 0] += 1
+        if changes:
             moving += 1
             if note.sizes:
                 saved += note.size - note.sizes[end]

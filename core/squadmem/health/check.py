@@ -62,14 +62,12 @@ def _repositories_without_their_squad(ids: Ids) -> Iterator[Problem]:
 def _folders_not_read(workspace: Workspace) -> Iterator[Problem]:
     for folder in workspace.settings.extra_folders:
         if not workspace.allows(folder) or folder.startswith(("~", "/")) or ".." in folder.split("/"):
-            cause = "is no path inside the workspace", "Bring it in with `squadmem import`."
+            cause, remedy = "is no path inside the workspace", "Bring it in with `squadmem import`."
         elif not folder or folder == "." or not (workspace.root / folder).is_dir():
-            cause = "names no folder in the workspace", "Correct it, or remove it."
+            cause, remedy = "names no folder in the workspace", "Correct it, or remove it."
         else:
             continue
-        yield Problem(
-            settings.FILE, 1, f"extra_folders has no effect for {folder!r}, which {cause[0]}", cause[1]
-        )
+        yield Problem(settings.FILE, 1, f"extra_folders has no effect for {folder!r}, which {cause}", remedy)
 
 
 def unwritten_pages(index: Index, ids: Ids) -> list[Problem]:

@@ -56,7 +56,8 @@ class Ids:
     def file(self, name: str, among: Collection[str] | None = None) -> str | None:
         """A file by its path, a unique end of it, or a path that it had before it moved."""
         name = name.strip().replace("\\", "/").removeprefix("./")
-        if name in among if among is not None else self._exists(name):
+        is_there = self._exists(name) if among is None else name in among
+        if is_there:
             return name
         paths = self._all_paths() if among is None else among
         found = files.by_tail(self.reader, name, paths) or self._moved_file(name, paths)

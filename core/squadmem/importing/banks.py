@@ -78,8 +78,10 @@ def _keep_whole(intake: Intake, stem: str, origin: str, text: str) -> list[str] 
     """Copy the file to the Squad's notes. Gives its earlier copies, or None if it has not changed."""
     planning, text = intake.planning, unlinked(text)
     start, earlier = f"{intake.squads_folder}/{slug(stem) or 'note'}", list[str]()
-    while planning.read_bytes(path := f"{start}{f'-{len(earlier) + 1}' if earlier else ''}.md") is not None:
+    path = f"{start}.md"
+    while planning.read_bytes(path) is not None:
         earlier.append(planning.read(path))
+        path = f"{start}-{len(earlier) + 1}.md"
     came_before = intake.receipts.came_before(intake.squads_folder, stem, text)
     if text in earlier:
         intake.already += 1
@@ -96,7 +98,7 @@ def _update_state(intake: Intake, source: Source, files: list[tuple[str, list[st
     """Each file comes with its earlier copies: what those said has been imported, and may be settled."""
     planning, squad = intake.planning, intake.squad
     path, language = squad.path("state"), planning.reader.settings.language
-    text = planning.read(path) or f"# STATE — {squad.name}\n"
+    text = planning.read(path) or state.empty(squad.name)
     ours, theirs = state.parse(text), [state.parse(unlinked(new)) for new, _ in files]
     before = [state.parse(old) for _, earlier in files for old in earlier]
     values = _new_items(intake, ours, theirs, before)

@@ -89,7 +89,7 @@ def add_auto_memory(intake: Intake, source: Source) -> None:
     lines = {found[1]: line.strip() for line in index if (found := re.match(_INDEX_LINE, line))}
     if facts := [line for line in index if line.strip() and not re.match(f"#|{_INDEX_LINE}", line)]:
         texts["project_from_memory_index.md"] = "\n".join(
-            line for line in index if line in facts or line[:1] in "#"
+            line for line in index if line in facts or not line or line.startswith("#")
         )
     for file, path in _copy_all(intake, source, texts, STAMPER, "Stamper note").items():
         name, read = path.removeprefix(STAMPER + "/"), note.parse(texts[file], path)

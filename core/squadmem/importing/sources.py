@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from squadmem.errors import SquadmemError
+from squadmem.linking.checkout import read_small
 from squadmem.model import MAX_FILE
 from squadmem.workspace.layout import classify
 from squadmem.workspace.root import Workspace, repository_at
@@ -141,8 +142,7 @@ def _kind_of(folder: Path, names: list[str]) -> Kind | None:
 
 
 def _reads_as_an_adr(file: Path) -> bool:
-    with open(file, encoding="utf-8", errors="replace") as opened:
-        start = opened.read(20_000)
+    start = read_small(str(file))[:20_000]
     return all(re.search(rf"(?mi)^(?:#+ )?\W*{part}", start) for part in ("context", "decis(?:ion|[aã]o)"))
 
 

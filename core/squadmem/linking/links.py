@@ -47,8 +47,8 @@ def _checksum(text: str) -> str:
 def _read(path: str) -> Link | None:
     try:
         stored = json.loads(read_small(path))
-        names = (str(stored[key]) for key in ("repository", "folder", "squad"))
-        return Link(next(names), next(names), next(names), tuple(map(str, stored.get("fingerprints", ()))))
+        repository, folder, squad = (str(stored[key]) for key in ("repository", "folder", "squad"))
+        return Link(repository, folder, squad, tuple(map(str, stored.get("fingerprints", ()))))
     except (ValueError, TypeError, KeyError, RecursionError):
         return None
 

@@ -9,7 +9,7 @@ from squadmem.markdown import blocks, ledger, marks
 from squadmem.markdown.ledger import Entry, Ledger
 from squadmem.markdown.marks import Marks
 from squadmem.markdown.structure import LINE
-from squadmem.text import checksum
+from squadmem.text import checksum, dated
 
 
 def _told(entries: list[Entry]) -> Counter[object]:
@@ -105,7 +105,7 @@ class Amending:
         first, end, underline = head.partition("\n")
         if self._block.label and not self._block.label.title:  # Its title was borrowed from its text.
             return f"{first.rstrip()} — {title}{end}{underline}"
-        label = " — ".join(str(part) for part in (self.entry.date, title) if part)
+        label = dated(self.entry.date, title)
         if self._indent:
             return f"- {label}"
         return label + end + underline if underline else blocks.heading(self._block.depth, label)

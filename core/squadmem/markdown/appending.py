@@ -11,7 +11,7 @@ from squadmem.markdown import blocks, marks
 from squadmem.markdown.ledger import Ledger, parse
 from squadmem.markdown.marks import NONE, Marks
 from squadmem.markdown.structure import LINE
-from squadmem.text import one_line
+from squadmem.text import dated, one_line
 
 
 class New(NamedTuple):
@@ -98,7 +98,7 @@ def _block(entry: New, depth: int) -> str:
     if is_a_document and depth < top:
         stored = blocks.with_headings(stored, top)
     stored = marks.written(stored, marked).lstrip("\n")
-    label = " — ".join(str(part) for part in (date, title) if part)
+    label = dated(date, title)
     if depth < LINE:
         return f"{blocks.heading(depth, label)}\n\n{stored}".rstrip()
     return "\n".join([f"- {label}", *(f"  {line}" if line else "" for line in stored.split("\n") if stored)])

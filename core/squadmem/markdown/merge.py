@@ -78,13 +78,15 @@ def _entries(parsed: ledger.Ledger) -> _Entries:
     return found
 
 
-def merge_ledger(base: str, ours: str, theirs: str, undoing: bool = False) -> str:
+def merge_ledger(base: str, ours: str, theirs: str, undoing: bool = False, order: str | None = None) -> str:
     """Our entries, less those that they removed, plus those that they added. An edit outranks a removal."""
     if ours == base:
         return theirs
     if theirs in (base, ours):
         return ours
-    base_ledger, our_ledger, their_ledger = ledgers = tuple(map(ledger.parse, (base, ours, theirs)))
+    base_ledger, our_ledger, their_ledger = ledgers = [
+        ledger.parse(text, order) for text in (base, ours, theirs)
+    ]
     old, mine, other = map(_entries, ledgers)
     kept, added = _kept_and_added(old, mine, other, undoing)
     newest_first = our_ledger.newest_first or (len(our_ledger.entries) < 2 and their_ledger.newest_first)

@@ -26,7 +26,7 @@ LISTS = {
 STATUSES = {"Complete": "✅", "In Progress": "🔄", "Pending": "⏳", "BLOCKED": "🚫", "SKIPPED": "⏭️"}
 CONTRACT = "Resumption Contract"
 _TRACKER = "Phase Tracker"
-_DECISIONS = "Resolved Decisions"
+DECISIONS = "Resolved Decisions"
 _NUMBER_COLUMN = 0
 _NAME_COLUMN = 1
 _NOWHERE = (0, 0)
@@ -276,7 +276,7 @@ def _has_status_marks(rows: list[_Row]) -> bool:
 def add_decision(notes: str, decision: str) -> tuple[str, str]:
     """PLAN-NOTES with the decision under the next free number, and that number. A repeat keeps its own."""
     decision = one_line(decision)
-    rows = _rows(notes, _DECISIONS)
+    rows = _rows(notes, DECISIONS)
     for row in rows[1:]:
         if len(row) > _NAME_COLUMN and _plain(row, _NAME_COLUMN) == decision.strip("*` "):
             return notes, _plain(row, _NUMBER_COLUMN)
@@ -303,7 +303,7 @@ def _with_row(text: str, rows: list[_Row], cells: list[str]) -> str:
 
 def _with_decisions_table(notes: str, cells: list[str]) -> str:
     table = f"| # | Decision |\n|---|---|\n{_row_text(cells)}"
-    if span := section(notes, _DECISIONS):
+    if span := section(notes, DECISIONS):
         _, end = span
         return blocks.insert(notes, end, table)
-    return blocks.append(notes, f"## {_DECISIONS}\n\n{table}")
+    return blocks.append(notes, f"## {DECISIONS}\n\n{table}")

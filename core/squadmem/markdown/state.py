@@ -68,6 +68,10 @@ def _without_comments(text: str) -> str:
     return "".join(piece if fenced else _COMMENT.sub("", piece) for _, piece, fenced in blocks.pieces(text))
 
 
+def empty(squad: str) -> str:
+    return f"# STATE — {squad}\n"
+
+
 def parse(text: str, order: str | None = None) -> State:
     found = sections(text)
     values = {

@@ -1,1 +1,1 @@
-"""Search by meaning. Only `model` and `passages` can be imported without the `meaning` extra."""
+"""Search by meaning. Only `nearness` needs the `meaning` extra to be imported."""

@@ -45,7 +45,8 @@ def seal_of(folder: str) -> str:
 
 def is_whole(folder: str) -> bool:
     try:
-        return "" != read_small(os.path.join(folder, SEAL)) == seal_of(folder)
+        seal = read_small(os.path.join(folder, SEAL))
+        return bool(seal) and seal == seal_of(folder)
     except OSError:
         return False
 

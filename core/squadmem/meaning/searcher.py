@@ -1,6 +1,5 @@
 """A process's model and vectors, kept up with one index. They load when the first query needs them."""
 
-import sys
 import threading
 import time
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ from squadmem.meaning.encoder import Encoder
 from squadmem.meaning.vectors import Vectors, checksums, texts
 from squadmem.search.blend import Sense
 from squadmem.search.index import Index
-from squadmem.workspace.background import detach
+from squadmem.workspace.background import command_for, detach
 
 if TYPE_CHECKING:
     from squadmem.meaning.nearness import Held
@@ -31,7 +30,7 @@ class Searcher:
     def prepare_in_the_background(self) -> None:
         if time.monotonic() >= self._next_start:
             self._next_start = time.monotonic() + _SECONDS_BETWEEN_STARTS
-            detach([sys.executable, "-P", "-m", "squadmem.meaning.prepare", str(self._index.workspace.root)])
+            detach(command_for(self._index.workspace, "squadmem.meaning.prepare"))
 
     def sense(self, text: str) -> tuple[Sense | None, list[str]]:
         """With a remark, if some entries are not ready."""

@@ -14,7 +14,7 @@ from squadmem.planning import Planning
 from squadmem.plans import critical
 from squadmem.plans.suite import Suite, find_suite, phase_folders
 from squadmem.recording.fields import cleaned, refuse_if_both_changed
-from squadmem.text import one_line, typed
+from squadmem.text import one_line, slug, typed
 
 TEXT_KEYS = ("phase", "task", "task_status", "next_action", "blockers", "watch_items")
 LIST_KEYS = ("conventions", "critical_files")
@@ -87,7 +87,7 @@ class Checkpoint(NamedTuple):
             if finished == suite.current and suite.phase(fields.get("phase", finished.number)) == finished:
                 given = {key: value for key, value in fields.items() if key != "phase"}
                 fields = _contract_after(suite, finished) | given
-        if fields.get("phase", "none") != "none" and suite.progress.phases:
+        if slug(fields.get("phase", "")) not in ("", "none") and suite.progress.phases:
             started = _phase(suite, fields["phase"])
             if started.status == "Pending":
                 text = progress.set_status(text, started.number, "In Progress")
@@ -190,7 +190,8 @@ def _contract_after(suite: Suite, finished: Phase) -> dict[str, str]:
 def _record_checksums(planning: Planning, suite: Suite, items: tuple[str, ...]) -> None:
     files = critical.read_with_code(planning.workspace, suite, [critical.name_of(item) for item in items])
     # A file that this very checkpoint rewrites would seem changed at once.
-    files = [file for file in files if not any(path.endswith(file.name) for path in planning.changed())]
+    rewritten = [f"/{path}" for path in planning.changed()]
+    files = [file for file in files if not any(path.endswith(f"/{file.name}") for path in rewritten)]
     sums = {file.name: file.checksum for file in files if not file.withheld}
     path = f"{suite.folder}/{critical.CHECKSUMS}"
     if sums or planning.workspace.exists(path):

@@ -1,5 +1,6 @@
 """Closing a session: L2 and L3 as one change set."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple
 
@@ -10,7 +11,7 @@ from squadmem.recording.entries import add_entry, add_journal, out_of_state
 from squadmem.recording.fields import Value, cleaned, refuse_if_both_changed
 from squadmem.recording.notes import NewNote, add_stamper_note
 from squadmem.recording.stale import with_unseen_items
-from squadmem.text import one_line, typed
+from squadmem.text import clip, one_line, typed
 from squadmem.trails import settling
 from squadmem.workspace.private import would_leak
 from squadmem.workspace.tree import Squad
@@ -76,8 +77,8 @@ class Close(NamedTuple):
 
     def _update_state(self, planning: Planning, squad: Squad) -> None:
         path, language = squad.path("state"), planning.reader.settings.language
-        old = planning.read(path) or f"# STATE — {squad.name}\n"
-        current = state.parse(old)
+        old = planning.read(path) or state.empty(squad.name)
+        current = state.parse(old, planning.reader.settings.date_order)
         given = self.close._asdict()
         sent = {field: cleaned(given[field]) for field in state.FIELDS if given[field] is not None}
         refuse_if_both_changed(self.base, sent, current._asdict())
@@ -117,8 +118,9 @@ def _recent_decisions(planning: Planning, squad: Squad, text: str) -> dict[str, 
     path = squad.path("state")
     if any(would_leak(planning.workspace, ledger, path) for ledger in {one.path for one in decisions}):
         return {}
-    in_the_ledger = {decision.headline() for decision in decisions}
-    if others := [item for item in listed if one_line(item) not in in_the_ledger]:
+    # A date may have been corrected since.
+    known = {text for decision in decisions for text in (decision.headline(), clip(decision.title, 200))}
+    if others := [item for item in listed if re.sub(r"^[\d-]{10} — ", "", one_line(item)) not in known]:
         _move_to_journal(planning, squad, "recent", items.bullets(others))
         planning.notices.append(
             f"Recent decisions in {path} that its ledger lacks have moved to the journal."

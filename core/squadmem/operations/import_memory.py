@@ -43,7 +43,9 @@ class ImportMemory(NamedTuple):
     def _squad(self, planning: Planning, project: str) -> Squad:
         """The one that was named, else this folder's, else a new one named after the project."""
         name = clean_name(self.squad)
-        if "/" not in name:
-            with contextlib.nullcontext() if name else contextlib.suppress(SquadmemError):
-                return planning.ids.squad(name)
+        if name and "/" not in name:
+            return planning.ids.squad(name)
+        if not name:
+            with contextlib.suppress(SquadmemError):
+                return planning.ids.squad(None)
         return found_or_made(planning, name or f"imported/{slug(project, 60) or 'project'}")

@@ -29,7 +29,8 @@ class Link(NamedTuple):
         link = links.Link(address_of(checkout), inner, squad.name, fingerprints)
         home, old = _home(planning, checkout, squad), links_of(planning, self.folder)
         # Its fingerprints change with each entry, which is no reason to write it again.
-        if [(os.path.dirname(path), one[:3]) for path, one in old.items()] != [(home, link[:3])]:
+        held = [(os.path.dirname(path), one._replace(fingerprints=fingerprints)) for path, one in old.items()]
+        if held != [(home, link)]:
             for path in old:
                 planning.put(path, None)
             planning.write(f"{home}/{link.file_name()}", link.text())

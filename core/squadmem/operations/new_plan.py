@@ -27,7 +27,7 @@ class NewPlan(NamedTuple):
             planning.write(path, f"# Phase {number:02} — {topic}\n")
         text = f"# PROGRESS — {name}\n\n{self._owner(planning)}{_tracker(topics)}"
         planning.write(f"{folder}/PROGRESS.md", _with_first_contract(text, topics[0], str(planning.today)))
-        notes = f"# PLAN-NOTES — {name}\n\n## Resolved Decisions\n\n| # | Decision |\n|---|---|\n"
+        notes = f"# PLAN-NOTES — {name}\n\n## {progress.DECISIONS}\n\n| # | Decision |\n|---|---|\n"
         planning.write(f"{folder}/PLAN-NOTES.md", notes)
         return f"New plan {name}"
 

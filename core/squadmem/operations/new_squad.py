@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from squadmem.errors import SquadmemError, UnknownError
 from squadmem.ids.names import clean_name
+from squadmem.markdown import state
 from squadmem.planning import Planning
 from squadmem.text import fold, typed
 from squadmem.workspace.layout import MANUALS, check_name
@@ -31,7 +32,7 @@ class NewSquad(NamedTuple):
             f"times/{name}/CLAUDE.md", f"# {what} {name}\n" + (f"\n{purpose}\n" if purpose else "")
         )
         if name != time:
-            planning.write(f"times/{name}/memory/STATE.md", f"# STATE — {name}\n")
+            planning.write(f"times/{name}/memory/STATE.md", state.empty(name))
         return f"New {what} {name}"
 
 

@@ -11,7 +11,7 @@ from squadmem.markdown import departed
 from squadmem.markdown.document import decode
 from squadmem.planning import Planning
 from squadmem.recording.outvoted import bring_back, outvoted_by
-from squadmem.workspace.layout import BY_HAND, classify, kind_of
+from squadmem.workspace.layout import BY_HAND, RULE, classify, kind_of
 from squadmem.workspace.walk import Walk
 
 
@@ -45,9 +45,9 @@ class Undo(NamedTuple):
         if not untouched:
             for edit in states:
                 _keep_what_did_not_return(planning, edit)
-        if change.title.startswith("Undo: "):
-            return f"Redo: {change.title.removeprefix('Undo: ')}"
-        return f"Undo: {change.title.removeprefix('Redo: ')}"
+        if change.title.startswith(own.UNDO):
+            return own.REDO + change.title.removeprefix(own.UNDO)
+        return own.UNDO + change.title.removeprefix(own.REDO)
 
 
 def _outvoted(
@@ -99,7 +99,8 @@ def _keep_what_did_not_return(planning: Planning, edit: Edit) -> None:
 def _refuse_if_in_use(planning: Planning, number: int) -> None:
     """Without its manual, a folder that others have written in might stop being a Squad."""
     removed = {path for path in planning.changed() if planning.read_bytes(path) is None}
-    for folder in (path.rpartition("/")[0] for path in removed if kind_of(path) == "foundation"):
+    manuals = (path for path in removed if kind_of(path) == "foundation" and RULE not in path)
+    for folder in (path.rpartition("/")[0] for path in manuals):
         left = (path for path in Walk(planning.workspace).paths(folder) if path not in removed)
         if any(kind_of(path) != "l1" for path in left):
             raise SquadmemError(

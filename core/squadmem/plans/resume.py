@@ -84,7 +84,7 @@ def _own_files(workspace: Workspace, suite: Suite) -> dict[str, str]:
     folders = phase_folders(workspace, suite)
     parts = {
         workspace.file_in(suite.folder, "PROGRESS.md"): progress.CONTRACT,
-        workspace.file_in(suite.folder, "PLAN-NOTES.md"): "Resolved Decisions",
+        workspace.file_in(suite.folder, "PLAN-NOTES.md"): progress.DECISIONS,
     }
     if suite.current:
         parts[workspace.file_in(folders[suite.current.number], "PHASE.md")] = ""

@@ -10,7 +10,7 @@ from squadmem.errors import SquadmemError
 from squadmem.model import MAX_FILE
 from squadmem.plans.suite import Suite
 from squadmem.workspace.layout import check_name
-from squadmem.workspace.root import Workspace
+from squadmem.workspace.root import Workspace, is_a_link
 
 MOST_FILES = 5000
 _LITTER = ("__MACOSX", ".DS_Store", ".git")
@@ -21,7 +21,8 @@ def export(workspace: Workspace, suite: Suite) -> bytes:
     packed, top = io.BytesIO(), workspace.locate(suite.folder)
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for folder, folders, files in os.walk(top):
-            folders[:] = sorted(name for name in folders if name not in _LITTER)
+            own = (name for name in folders if not is_a_link(os.path.join(folder, name)))
+            folders[:] = sorted(name for name in own if name not in _LITTER)
             for name in sorted(files):
                 real = os.path.join(folder, name)
                 if name not in _LITTER and stat.S_ISREG(os.lstat(real).st_mode):

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from squadmem.cues.shell import looks_failed
@@ -10,7 +10,7 @@ from squadmem.cues.table import RECALLED_KINDS, Cue
 from squadmem.model import Memory
 from squadmem.recall import symptoms
 from squadmem.search.candidates import candidates
-from squadmem.search.catalogue import COLUMNS, active_note, memory_of
+from squadmem.search.catalogue import COLUMNS, active_note, memories, memory_of
 from squadmem.search.index import Index
 from squadmem.search.query import Query
 from squadmem.search.strength import WORTH_OFFERING, Judge
@@ -93,10 +93,8 @@ def _strongest_first(found: list[Found]) -> list[Found]:
     return sorted(kept, key=lambda one: (one.strength, str(one.memory.date), one.memory.id), reverse=True)
 
 
-def _with_text(index: Index, cues: Sequence[Cue]) -> Iterator[Memory]:
-    among = ", ".join({str(int(cue.checksum)) for cue in cues})
-    query = f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE checksum IN ({among})"
-    return map(memory_of, index.read(lambda db: db.execute(query).fetchall()))
+def _with_text(index: Index, cues: Sequence[Cue]) -> list[Memory]:
+    return memories(index, f"checksum IN ({', '.join({str(int(cue.checksum)) for cue in cues})})")
 
 
 def for_cues(index: Index, met: Sequence[tuple[Cue, str]]) -> list[Found]:

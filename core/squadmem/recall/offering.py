@@ -16,9 +16,7 @@ from squadmem.text import clip
 
 def _in_force(index: Index, memory: Memory) -> tuple[Memory, str] | None:
     """The entry or its last successor, with what its reader should know."""
-    successors, chain = index.read(lambda db: catalogue.successors(index, db)), [memory.id]
-    while (newer := successors.get(chain[-1])) and newer not in chain:
-        chain.append(newer)
+    chain = catalogue.chain_from(memory.id, index.read(lambda db: catalogue.successors(index, db)))
     latest = catalogue.entry(index, chain[-1]) if chain[1:] else memory
     if not latest or latest.retired:
         return None

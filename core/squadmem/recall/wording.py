@@ -72,7 +72,8 @@ def fitting(offers: Sequence[tuple[Memory, str]]) -> int:
     room, count = LIMIT - len(_OPENING), 0
     for memory, remark in offers[:MOST_ENTRIES]:
         room -= len(_heading(memory, remark)) + min(len(memory.body), _LEAST_TEXT)
-        count += room >= 0
+        if room >= 0:
+            count += 1
     return count
 
 

@@ -24,7 +24,8 @@ def keep(planning: Planning, old: Memory, new: Memory) -> None:
     }
     text = secrets.masked(header.update("", values) + f"\n{old.body}\n")
     # Named after all of its text, so that two clones never conflict over it.
-    name = f"{planning.today}-{slug(secrets.masked(old.title), 40) or 'text'}-{checksum(text)[1:]}.md"
+    words, digits = slug(secrets.masked(old.title), 40) or "text", checksum(text).removeprefix("c")
+    name = f"{planning.today}-{words}-{digits}.md"
     is_private = would_leak(planning.workspace, old.path, f"{FOLDER}/{name}")
     folder = planning.private_folder(FOLDER) if is_private else FOLDER
     planning.put(planning.free_path(f"{folder}/{name}"), text.encode(), like=old.path)

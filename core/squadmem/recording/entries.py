@@ -34,8 +34,9 @@ def add_entry(
         # A fence or a list must start its own line.
         gap = "\n\n" if re.match(r"[-*#>|`~<=_\\]|\d+[.)]", body) else " "
         body = f"**{words['why']}:**{gap}{body}"
-    old = retirable(planning, supersedes) if supersedes.strip() else None
-    note, old = (None, old) if not old or old.is_entry else (old, None)
+    replaced = retirable(planning, supersedes) if supersedes.strip() else None
+    old = replaced if replaced and replaced.is_entry else None
+    note = None if old else replaced
     if old and would_leak(planning.workspace, old.path, path):
         raise SquadmemError(
             f"git keeps {old.path} back, and a Supersedes line in {path} would publish a title from it. "

@@ -10,7 +10,7 @@ from squadmem.markdown.note import DECAY_KEYS
 from squadmem.model import INDEX_BYTES, INDEX_LINES, STAMPER_TYPES
 from squadmem.planning import Planning
 from squadmem.text import clip, one_line, slug, typed
-from squadmem.workspace.layout import KNOWLEDGE, STAMPER, check_name
+from squadmem.workspace.layout import KNOWLEDGE, STAMPER, check_name, is_reserved
 from squadmem.workspace.private import would_leak
 
 
@@ -99,7 +99,8 @@ def _merged(head: str, given: Mapping[str, str], values: Mapping[str, str]) -> s
 
 
 def _file_name(title: str) -> str:
-    return slug(title).encode()[:60].decode(errors="ignore").strip("-") or "note"
+    name = slug(title).encode()[:60].decode(errors="ignore").strip("-") or "note"
+    return f"{name}-note" if is_reserved(name) else name
 
 
 def _add_file(planning: Planning, path: str, head: str, body: str) -> str | None:

@@ -9,18 +9,17 @@ from squadmem import l1
 from squadmem.errors import SquadmemError, UnknownError
 from squadmem.ids.names import FORMERLY
 from squadmem.linking import links
-from squadmem.markdown import blocks, header, marks
-from squadmem.model import Memory
+from squadmem.markdown import blocks, header, marks, state
+from squadmem.model import WITH_ITS_SQUAD, Memory
 from squadmem.planning import Planning
 from squadmem.plans.suite import owner_lines, owner_of, suites
 from squadmem.recording import standing
 from squadmem.text import fold
 from squadmem.workspace.layout import MANUALS, kind_of
 from squadmem.workspace.private import kept_back
+from squadmem.workspace.root import is_a_link
 from squadmem.workspace.settings import FILE as SETTINGS
 from squadmem.workspace.tree import Squad
-
-_WITH_ITS_SQUAD = "Its Squad was retired."
 
 
 def named(planning: Planning, name: str) -> Squad | None:
@@ -55,9 +54,9 @@ def retire(planning: Planning, squad: Squad, why: str) -> None:
         if planning.reader.state(one).retirement:
             continue
         line = marks.retired_line(standing.retirement_now(planning, why))
-        planning.write(path, _under_the_title(planning.read(path) or f"# STATE — {one.name}\n", line))
+        planning.write(path, _under_the_title(planning.read(path) or state.empty(one.name), line))
         in_force = list(planning.ids.in_force(_memories(planning, one)))
-        standing.set_retirements(planning, in_force, standing.retirement_now(planning, _WITH_ITS_SQUAD))
+        standing.set_retirements(planning, in_force, standing.retirement_now(planning, WITH_ITS_SQUAD))
 
 
 def restore(planning: Planning, squad: Squad) -> None:
@@ -69,7 +68,7 @@ def restore(planning: Planning, squad: Squad) -> None:
         path = one.path("state")
         planning.write(path, marks.without(planning.read(path), "retired"))
         with_it = [
-            memory for memory in _memories(planning, one) if memory.retirement.endswith(_WITH_ITS_SQUAD)
+            memory for memory in _memories(planning, one) if memory.retirement.endswith(WITH_ITS_SQUAD)
         ]
         standing.set_retirements(planning, with_it, "")
 
@@ -77,7 +76,7 @@ def restore(planning: Planning, squad: Squad) -> None:
 def _files_under(planning: Planning, folder: str) -> Iterator[str]:
     for above, folders, files in os.walk(planning.workspace.root / folder):
         for name in (*folders, *files):
-            if os.path.islink(place := os.path.join(above, name)) or name == ".git":
+            if is_a_link(place := os.path.join(above, name)) or name == ".git":
                 raise SquadmemError(f"{place} is a link or a repository. Move this Squad with `git mv`.")
         yield from filter(None, (planning.workspace.relative(os.path.join(above, name)) for name in files))
 
@@ -103,7 +102,9 @@ def _refuse_to_publish(planning: Planning, moves: dict[str, str]) -> None:
 def _is_ignored_within(planning: Planning, path: str, folders: tuple[str, ...]) -> bool:
     from squadmem.workspace import git
 
-    rule = git.ask(planning.workspace.root, "check-ignore", "-v", "--", path) or ""
+    rule = (
+        git.ask(planning.workspace.root, "-c", "core.quotePath=false", "check-ignore", "-v", "--", path) or ""
+    )
     return any(f"{folder}.gitignore:" in rule for folder in folders)
 
 

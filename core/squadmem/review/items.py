@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from squadmem.markdown import departed
-from squadmem.model import Memory, OnProgress, Problem, Retirement
+from squadmem.model import WITH_ITS_SQUAD, Memory, OnProgress, Problem, Retirement
 from squadmem.review import pairs
 from squadmem.review.outdated import Outdated
 from squadmem.review.verdicts import key_of, key_when_new
-from squadmem.search.catalogue import COLUMNS, memory_of
+from squadmem.search.catalogue import memories
 from squadmem.search.index import Index
 from squadmem.text import checksum, clip
 from squadmem.trails.drafts import Draft
@@ -37,11 +37,17 @@ def unclosed(draft: Draft) -> Item:
     text = (
         " ".join([draft.heading, *draft.lines(most=3, longest=200)]).replace("- **", "").replace(":**", ":")
     )
-    return Item("unclosed", f"unclosed-{draft.trail[1:]}", draft.squad, text, draft=draft)
+    return Item("unclosed", f"unclosed-{draft.trail.removeprefix('c')}", draft.squad, text, draft=draft)
 
 
 def doubtful(problem: Problem, squad: str | None) -> Item:
-    return Item("doubtful", f"doubtful-{checksum(ascii(problem))[1:]}", squad, str(problem), problem=problem)
+    return Item(
+        "doubtful",
+        f"doubtful-{checksum(ascii(problem)).removeprefix('c')}",
+        squad,
+        str(problem),
+        problem=problem,
+    )
 
 
 def outdated(found: Outdated) -> Item:
@@ -54,7 +60,7 @@ def _news_of(memory: Memory, me: str, first_day: dt.date) -> str:
     since, title = first_day - dt.timedelta(_DAYS_BEFORE_THE_FIRST), clip(memory.title, 120)
     if memory.retirement:
         day, by, why, _ = Retirement.read(memory.retirement)
-        is_news = by and by != me and day >= str(since) and not why.startswith("Its Squad was retired")
+        is_news = by and by != me and day >= str(since) and not why.startswith(WITH_ITS_SQUAD)
         return f"{by} {memory.retired} {title}: {why}".removesuffix(": ") if is_news else ""
     if memory.kind == "journal" and memory.body and not departed.own_part(memory.body):
         return ""  # Only what left STATE.
@@ -65,11 +71,10 @@ def _news_of(memory: Memory, me: str, first_day: dt.date) -> str:
 
 def new(index: Index, me: str, first_day: dt.date) -> Iterator[Item]:
     """By Squad, and oldest first."""
-    query = f"""SELECT {COLUMNS} FROM entries JOIN texts USING (n)
-        WHERE NOT archived AND (kind IN ('note', 'stamper', 'incident') OR id != path)
+    where = """NOT archived AND (kind IN ('note', 'stamper', 'incident') OR id != path)
         AND (retirement != '' OR date > ? OR (author != '' AND date >= ?)) ORDER BY squad, date, path, line"""
     days = str(first_day), str(first_day - dt.timedelta(_DAYS_BEFORE_THE_FIRST))
-    for memory in map(memory_of, index.read(lambda db: db.execute(query, days).fetchall())):
+    for memory in memories(index, where, *days):
         if text := _news_of(memory, me, first_day):
             yield Item("new", key_when_new(memory), memory.squad, text, (memory,))
 

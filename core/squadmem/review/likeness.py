@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 
 from squadmem.model import Memory
 from squadmem.search import words
-from squadmem.search.catalogue import COLUMNS, memory_of, successors
+from squadmem.search.catalogue import COLUMNS, memory_of
 from squadmem.search.index import Index
 from squadmem.text import fold
 
@@ -59,7 +59,7 @@ class Likeness:
     """For one consistent view of the index."""
 
     def __init__(self, index: Index, db: sqlite3.Connection) -> None:
-        self._db, self._superseded = db, successors(index, db)
+        self._db = db
         (self._total,) = db.execute("SELECT value FROM meta WHERE key = 'entries'").fetchone()
         self._words = cast(dict[str, _Word | None], index.memo.setdefault("likeness", {}))
         self._bags = dict[int, _Bag]()

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from squadmem.linking import links, machine
 from squadmem.model import Memory
 from squadmem.review.history import Removal, Repository
 from squadmem.review.likeness import IN_FORCE
-from squadmem.search.catalogue import COLUMNS, memory_of
+from squadmem.search import catalogue
 from squadmem.search.index import Index
 from squadmem.text import checksum, clip
 from squadmem.workspace import git, local
@@ -46,13 +45,8 @@ def _is_of(squad: str | None, linked: list[str]) -> bool:
 
 
 def _candidates(index: Index) -> list[Memory]:
-    query = f"""SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE squad IS NOT NULL AND {IN_FORCE}
-                AND (instr(body, '`') OR instr(title, '`') OR path IN (SELECT path FROM cues))"""
-
-    def read(db: sqlite3.Connection) -> list[Memory]:
-        return list(map(memory_of, db.execute(query + " ORDER BY path, line")))
-
-    return index.read(read)
+    may_cite = "instr(body, '`') OR instr(title, '`') OR path IN (SELECT path FROM cues)"
+    return catalogue.memories(index, f"squad IS NOT NULL AND {IN_FORCE} AND ({may_cite}) ORDER BY path, line")
 
 
 def _ends(path: str) -> Iterator[str]:

@@ -20,7 +20,7 @@ _READ, _FIRST = "review/read.jsonl", "review/first.json"
 def key_of(kind: str, memories: Iterable[Memory], detail: str = "") -> str:
     """It changes with their text, and not with where they are filed."""
     texts = sorted(f"{one.checksum:x}" for one in memories)
-    return f"{kind}-{checksum(ascii((texts, detail)))[1:]}"
+    return f"{kind}-{checksum(ascii((texts, detail))).removeprefix('c')}"
 
 
 def key_when_new(memory: Memory) -> str:
@@ -44,7 +44,7 @@ def kept(workspace: Workspace) -> set[str]:
 def share(planner: Planner, keys: Collection[str]) -> None:
     """In a file that is named after its content, so that two clones never conflict over one."""
     text = json.dumps({"kept": sorted(keys)}, indent=1) + "\n"
-    planner.write(f"{VERDICTS}/{checksum(text)[1:]}.json", text)
+    planner.write(f"{VERDICTS}/{checksum(text).removeprefix('c')}.json", text)
 
 
 def mark_read(workspace: Workspace, keys: Iterable[str], read: bool = True) -> None:

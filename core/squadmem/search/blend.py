@@ -4,10 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Protocol
 
-RELATED, SAME = (
-    0.60,
-    0.735,
-)  # Cosines. Nonsense reaches the first, and an unanswered question seldom the second.
+RELATED = 0.60  # A cosine that even nonsense reaches.
+SAME = 0.735  # One that an unanswered question seldom does.
 _WORDS = 8.0
 _HALF_AS_GOOD = 0.04  # This much less close than the closest.
 

@@ -29,7 +29,7 @@ def _phrase(text: str) -> str:
     return " ".join(word for chunk in text.split() for word in words.split(chunk)[0])
 
 
-def _filters(db: sqlite3.Connection, query: Query) -> tuple[str, list[object]]:
+def _filters(query: Query) -> tuple[str, list[object]]:
     clauses = [{"without": f"NOT {_ARCHIVED}", "only": _ARCHIVED, "with": "1"}[query.archive]]
     values: list[object] = []
     if query.kinds:
@@ -52,7 +52,7 @@ class _Picker:
     def __init__(self, db: sqlite3.Connection, query: Query, wanted: int) -> None:
         self.db = db
         self.wanted = wanted
-        self.where, self.values = _filters(db, query)
+        self.where, self.values = _filters(query)
         self.required = [phrase for phrase in map(_phrase, query.phrases) if phrase]
         self.unwanted = [phrase for phrase in map(_phrase, query.excluded) if phrase]
         self.picked: set[int] = set()

@@ -78,10 +78,22 @@ def successors(index: Index, db: sqlite3.Connection) -> dict[str, str]:
     return cast(dict[str, str], index.memo["successors"])
 
 
+def chain_from(memory_id: str, successors: dict[str, str]) -> list[str]:
+    """It, and each that replaced the one before."""
+    chain = [memory_id]
+    while (newer := successors.get(chain[-1])) and newer not in chain:
+        chain.append(newer)
+    return chain
+
+
+def memories(index: Index, where: str, *values: object) -> list[Memory]:
+    query = f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE {where}"
+    return list(map(memory_of, _rows(index, query, *values)))
+
+
 def entry(index: Index, memory_id: str) -> Memory | None:
-    query = f"SELECT {COLUMNS} FROM entries JOIN texts USING (n) WHERE path = ? AND id = ?"
     path = re.sub(r"(?i)(?<=\.md)#[^/]*$", "", memory_id)
-    return next(map(memory_of, _rows(index, query, path, memory_id)), None)
+    return next(iter(memories(index, "path = ? AND id = ?", path, memory_id)), None)
 
 
 def is_shortened(index: Index, path: str) -> bool:
@@ -158,9 +170,7 @@ def latest_entries(index: Index, most: int) -> list[Heading]:
 
 def that_may_link(index: Index) -> list[Memory]:
     """The active memories whose text has something like a link in it."""
-    query = f"""SELECT {COLUMNS} FROM entries JOIN texts USING (n)
-                WHERE may_link AND NOT archived"""
-    return [memory_of(row) for row in _rows(index, query + " ORDER BY path, line")]
+    return memories(index, "may_link AND NOT archived ORDER BY path, line")
 
 
 def files_under(index: Index, folder: str) -> list[tuple[Memory, str | None]]:

@@ -12,7 +12,7 @@ from squadmem.errors import SquadmemError
 from squadmem.model import LEDGER_KINDS, Hit, Memory, Results
 from squadmem.search import blend
 from squadmem.search.candidates import candidates, first_allowed
-from squadmem.search.catalogue import COLUMNS, active_note, memory_of, successors
+from squadmem.search.catalogue import COLUMNS, active_note, chain_from, memory_of, successors
 from squadmem.search.flags import with_exclusions
 from squadmem.search.index import Index
 from squadmem.search.query import Query, parse
@@ -248,8 +248,6 @@ def _successors_first(ids: list[str], replaced: dict[str, str]) -> list[str]:
     """A decision that matches too takes the place just above the one that it superseded."""
     matching, ordered = set(ids), dict[str, None]()
     for memory_id in ids:
-        chain = [memory_id]
-        while (newer := replaced.get(chain[-1])) and newer not in chain:
-            chain.append(newer)
+        chain = chain_from(memory_id, replaced)
         ordered |= dict.fromkeys(link for link in reversed(chain) if link in matching)
     return list(ordered)

@@ -5,6 +5,7 @@ import itertools
 import math
 import re
 
+from squadmem.model import Marks
 from squadmem.search import words
 from squadmem.search.query import Period
 from squadmem.search.terms import Term, Terms
@@ -23,7 +24,6 @@ _IN_ORDER = 1.3
 _RARITY_POWER = 0.6
 _SNIPPET = 200
 
-Marks = tuple[tuple[int, int], ...]
 # A matching word's position, term and weight. A plain tuple, since a query makes thousands.
 _Hit = tuple[int, int, float]
 

@@ -4,10 +4,11 @@ from squadmem.changes import history, own
 from squadmem.changes.apply import Applied
 from squadmem.changes.changeset import ChangeSet
 from squadmem.changes.history import Record
+from squadmem.changes.own import UNDO
 from squadmem.planning import Operation
 from squadmem.store import Store
 
-__all__ = ["Applied", "ChangeSet", "Changes", "Operation", "Record"]
+__all__ = ["UNDO", "Applied", "ChangeSet", "Changes", "Operation", "Record"]
 
 
 class Changes:

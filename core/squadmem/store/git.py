@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from squadmem.changes.changeset import ChangeSet
     from squadmem.planning import Operation
 
-__all__ = ["Event", "Git", "Report", "Status", "merge_files", "project_folder"]
+__all__ = ["Event", "Git", "Report", "merge_files", "project_folder"]
 
 
 def project_folder() -> Path:

@@ -105,9 +105,8 @@ class Trails:
     def start_of_a_close(self, squad: str) -> Start:
         """The Squad's drafts, else one of no Squad, else its code's commits since its last close."""
         waiting = self.drafts()
-        drafts = [one for one in waiting if one.squad == squad] or [one for one in waiting if not one.squad][
-            :1
-        ]
+        of_no_squad = [one for one in waiting if not one.squad]
+        drafts = [one for one in waiting if one.squad == squad] or of_no_squad[:1]
         if not drafts:
             commits = "\n".join(f"- {masked(commit)}" for commit in self._commits(squad))
             return (
@@ -126,7 +125,7 @@ class Trails:
         ids = self._store.ids()
         text = ids.reader.text(ids.squad(name).path("state"))
         since = self._store.clock().timestamp() - _DAYS_WITHOUT_A_CLOSE * 86_400
-        if state.parse(text).last_session:
+        if state.parse(text, ids.reader.settings.date_order).last_session:
             since = state.closed_at(text) + 1
         found = (one for folder in folders for one in reversed(repository.commits_since(folder, since, ".")))
         return list(dict.fromkeys(found))

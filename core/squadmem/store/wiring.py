@@ -18,8 +18,6 @@ from squadmem.wiring import status
 from squadmem.wiring.recipes import RECIPES
 from squadmem.wiring.status import Wired
 
-__all__ = ["Wired"]
-
 
 class Report(NamedTuple):
     folder: str

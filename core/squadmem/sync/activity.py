@@ -17,7 +17,7 @@ _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "-U2")
 
 
 class Event(NamedTuple):
-    key: str  # A change's number, a commit, or "uncommitted".
+    key: str  # A change's number, a commit, or "uncommitted" and a time.
     when: dt.datetime
     actor: str
     title: str

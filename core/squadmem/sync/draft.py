@@ -114,7 +114,7 @@ class Draft:
     def merge_commit(self, tree: str, parents: Iterable[Commit], message: str) -> Commit:
         """On no branch yet, with the message hooks and the signing of `git merge`."""
         repo, file = self._repo, self._scratch / "MERGE_MSG"
-        file.write_text(message + "\n", encoding="utf-8")
+        file.write_bytes(f"{message}\n".encode())
         options = [word for parent in parents for word in ("-p", parent.name)]
         signing = ["-S"] if repo.is_on("commit.gpgsign") else []
         try:

@@ -26,7 +26,8 @@ def listing(repo: Repo, tree: str, *folders: str) -> dict[str, Entry]:
     """The files below these folders of the workspace."""
     lines = repo.git("ls-tree", "-r", "-z", tree, "--", *map(repo.pathspec, folders)).split("\0")[:-1]
     rows = (line.split("\t", 1) for line in lines)
-    return {path: Entry(*info.split()[::2]) for info, path in rows}
+    fields = ((path, *info.split()) for info, path in rows)
+    return {path: Entry(mode, blob) for path, mode, _, blob in fields}
 
 
 def parse_changes(raw: str) -> Iterable[tuple[str, Change]]:

@@ -33,9 +33,7 @@ def first_that_is_not_memory(repo: Repo, revisions: Sequence[str]) -> str | None
     return next((path for path in paths if not repo.is_memory(path)), None)
 
 
-def refuse_credentials(
-    repo: Repo, revisions: Sequence[str], published: str | None, pending: str = ""
-) -> None:
+def refuse_credentials(repo: Repo, revisions: Sequence[str], published: str | None, pending: str) -> None:
     """One that `published` holds already blocks nothing. `pending` is the commit that is yet to be made."""
     if not (feed := git.run(repo.top, "rev-list", "--reverse", "--topo-order", *revisions)):
         return
@@ -54,7 +52,10 @@ def _pieces(patches: Iterable[bytes]) -> Iterator[_Piece]:
             if hunk := re.match(rb"@(@+) .*?\+(\d+)", line):
                 piece, parents = _Piece(piece.commit, path, int(hunk[2])), len(hunk[1])
             else:
-                piece, parents = _Piece(line[1:].decode().strip() if line[0] == 1 else piece.commit), 0
+                piece, parents = (
+                    _Piece(line[1:].decode().strip() if line.startswith(b"\x01") else piece.commit),
+                    0,
+                )
         elif not parents and line.startswith(b"+++ "):
             path = line[4:].decode(errors="replace").rstrip("\t\n")
         elif (parents or line.startswith(b" ")) and not line[:parents].strip(b"+ "):

@@ -11,7 +11,9 @@ from squadmem.text import checksum
 
 def _successor(old: Entry, text: str, order: str | None, moved: bool = False) -> Entry | None:
     """The same entry in this text, under its slug or one that it has been given since."""
-    for one in ledger.parse(text, order).entries if not moved or checksum(old.slug) in text else ():
+    if moved and checksum(old.slug) not in text:
+        return None
+    for one in ledger.parse(text, order).entries:
         if checksum(old.slug) in one.marks.was or (not moved and one.slug == old.slug):
             return one
     return None

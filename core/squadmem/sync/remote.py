@@ -1,6 +1,7 @@
 """Where `git pull` and `git push` would go from this branch, and whether the histories there fit ours."""
 
 import contextlib
+import re
 import zlib
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ def _branch(remotes: set[str], remote: str, ref: str) -> Branch:
 
 def find_route(repo: Repo, branch: str) -> Route | None:
     """None if there is no remote. It is git's rule, except that a branch with no upstream gets one."""
-    remotes = {key[7:-4] for key in repo.config if key.startswith("remote.") and key.endswith(".url")}
+    remotes = {named[1] for key in repo.config if (named := re.fullmatch(r"remote\.(.*)\.url", key))}
     pulls_from, merges = (repo.setting(f"branch.{branch}.{key}") for key in ("remote", "merge"))
     upstream = _branch(remotes, pulls_from, merges) if pulls_from and merges else None
     remote = repo.setting(f"branch.{branch}.pushremote") or repo.setting("remote.pushdefault") or pulls_from
@@ -114,8 +115,7 @@ def push(repo: Repo, route: Route, fetched: Commit | None) -> None:
 def remember(repo: Repo, source: Branch, commit: str) -> None:
     seen = local.load(repo.workspace, _SEEN)
     if seen.get(source.tracking) != commit:
-        with contextlib.suppress(OSError):
-            local.save(repo.workspace, _SEEN, seen | {source.tracking: commit})
+        local.try_to_save(repo.workspace, _SEEN, seen | {source.tracking: commit})
 
 
 def refuse_unless_it_fits(repo: Repo, head: Commit, source: Branch, tip: Commit | None) -> None:

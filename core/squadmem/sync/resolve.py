@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from squadmem import usage
@@ -31,7 +32,7 @@ def merge_file(workspace: Workspace, path: str, sides: Sides) -> tuple[bytes | N
     if path.startswith(USAGE + "/"):
         return usage.merge(workspace, path, sides), ""
     if kind in LEDGER_KINDS:
-        return _ledger(path, sides), ""
+        return _ledger(path, sides, workspace.settings.date_order), ""
     if sides.removed_on_one:
         if kind == "state":
             return sides.ours or sides.theirs, ""
@@ -43,13 +44,13 @@ def merge_file(workspace: Workspace, path: str, sides: Sides) -> tuple[bytes | N
     return _as_git_would(path, sides), ""
 
 
-def _ledger(path: str, sides: Sides) -> bytes:
+def _ledger(path: str, sides: Sides, order: str | None) -> bytes:
     """Of one that a side removed, the new entries stay. The others may have been filed elsewhere."""
     if sides.removed_on_one:
         old = decode(sides.base, path)
         emptied = old.encode(ledger.parse(old.text).preamble)
         sides = Versions(sides.base, sides.ours or sides.theirs, emptied)
-    return _as_text(merge_ledger, path, sides)
+    return _as_text(partial(merge_ledger, order=order), path, sides)
 
 
 def _by_section(path: str, sides: Sides) -> tuple[bytes, str]:

@@ -48,8 +48,9 @@ class Draft(NamedTuple):
 
         asked = [text for text in self._texts("asked") if len(text.split()) >= _FEWEST_WORDS]
         asked = asked or self._texts("asked")[:1]
+        latest = asked[max(1, len(asked) - most // 4) :]
         return [
-            *quoted("Asked", [*asked[:1], *asked[1:][-(most // 4) :]]),
+            *quoted("Asked", [*asked[:1], *latest]),
             *listed("Changed", [f"`{path}`" for path in self._texts("changed")]),
             *listed("Committed", [f"“{commit}”" for commit in self._texts("commit")]),
             *listed("Failed, and later passed", [f"`{command}`" for command in self._texts("passed")]),

@@ -47,7 +47,8 @@ def edit(files: Planner, path: str, change: Callable[[Any], None]) -> None:
         if table == before:
             return text
         if path.endswith(".toml"):
-            return str(table.as_string()).strip("\n") and str(table.as_string()).rstrip("\n") + "\n"
+            written = str(table.as_string()).rstrip("\n")
+            return written + "\n" if written else ""
         if table in _LEFT_EMPTY:
             return ""
         indent = re.search(r"^[ \t]+", text, re.MULTILINE)

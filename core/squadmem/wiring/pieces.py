@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-_OUR_HOOK = r"""squadmem(?:\.exe)?['"]? (?:--root \S+ )?hook """
+_OUR_HOOK = r"""squadmem(?i:\.exe)?['"]? (?:--root \S+ )?hook """
 Keys = tuple[str, ...]
 
 

@@ -41,7 +41,7 @@ class Scope(NamedTuple):
     for_the_user: bool
     program: Callable[[str], str]  # How this file may name squadmem.
 
-    def folder(self, name: str, variable: str = "") -> str:
+    def folder(self, name: str, variable: str) -> str:
         """A client's, from the home folder or the workspace, unless the user has moved it."""
         return (self.for_the_user and os.environ.get(variable)) or name
 

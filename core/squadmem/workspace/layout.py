@@ -109,11 +109,15 @@ def archive_place(path: str, created: dt.date | None) -> str:
     return f"{ARCHIVE}/{quarter_of(created)}/{home_of(path).removeprefix(KNOWLEDGE + '/')}"
 
 
+def is_reserved(name: str) -> bool:
+    """Windows takes it for a device."""
+    return bool(re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name, re.IGNORECASE))
+
+
 def check_name(name: str, what: str) -> str:
     """Refuse a new file or folder name that some machine could not check out."""
-    reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name, re.IGNORECASE)
     illegal = re.search(r'[<>:"/\\|?*\t\n]|^[.\s]|[.\s]$', name) or printable(name) != name
-    if not name or reserved or illegal or len(name.encode()) > 120:
+    if not name or is_reserved(name) or illegal or len(name.encode()) > 120:
         raise SquadmemError(
             f"{name!r} cannot name a {what}: it must work as a file name on Windows too. "
             "Use up to 120 letters, digits and hyphens."

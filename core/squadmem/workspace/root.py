@@ -7,6 +7,7 @@ from pathlib import Path
 
 from squadmem.errors import NoWorkspaceError, UnreadableError
 from squadmem.linking import whereabouts
+from squadmem.linking.checkout import upwards
 from squadmem.markdown.document import Document, decode
 from squadmem.model import MAX_FILE
 from squadmem.workspace import settings
@@ -108,10 +109,13 @@ class Workspace:
 
 def repository_at(folder: str) -> str | None:
     """The nearest folder from here upwards that holds a `.git`, found without starting git."""
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return None
-    return folder
+    return next((top for top in upwards(folder) if os.path.lexists(os.path.join(top, ".git"))), None)
+
+
+def is_a_link(place: str) -> bool:
+    """Or a junction, which on Windows is no link to `os.path`."""
+    above, name = os.path.split(place)
+    return os.path.islink(place) or os.path.realpath(place) != os.path.join(os.path.realpath(above), name)
 
 
 def find_workspace(

@@ -9,7 +9,7 @@ from squadmem.workspace.tree import listings
 from squadmem.workspace.walk import File, Walk
 
 # Name, size, modification time and change time. No program can set the last, so an edit
-# that keeps the size and restores the mtime still shows.
+# that keeps the size and restores the mtime still shows, except on Windows, which has no change time.
 Signature = tuple[str, int, int, int]
 
 

@@ -14,7 +14,7 @@ from squadmem.errors import SquadmemError
 from squadmem.operations.close import Close, Closing, Decision, Gotcha
 from squadmem.store.changes import ChangeSet
 from squadmem.store.trails import Start
-from squadmem_tui.forms.fields import ListField, TextField, items_of, lines_of
+from squadmem_tui.forms.fields import ListField, TextField, items_of, lines_of, without_its_tick
 from squadmem_tui.forms.form import FormScreen, Values
 from squadmem_tui.forms.similar import Similar
 from squadmem_tui.shell.jobs import ignore
@@ -119,10 +119,10 @@ class CloseScreen(FormScreen):
     def _settles(self) -> dict[str, str]:
         return dict(json.loads(self.base.get("settles", "{}")))
 
-    def header_remark(self) -> list[Span]:
+    def origin(self) -> list[Span]:
         if source := self.base.get("source"):
             return [(source, "warning"), (" · ^l dismisses", "muted")]
-        return super().header_remark()
+        return []
 
     def is_ready_untouched(self) -> bool:
         return bool(self.base.get("journal"))
@@ -141,7 +141,7 @@ class CloseScreen(FormScreen):
 
     def values(self) -> dict[str, str]:
         resolved = {
-            f"{field.key}.resolved": lines_of(item for item in items_of(field.text) if item in field.ticked)
+            f"{field.key}.resolved": lines_of(filter(field.is_ticked, items_of(field.text)))
             for field in self.lists
         }
         return super().values() | self.supersedes | {key: text for key, text in resolved.items() if text}
@@ -162,13 +162,17 @@ class CloseScreen(FormScreen):
     def operation(self, values: Values, touched: Values) -> Close:
         touched = {key: text for key, text in touched.items() if key != "journal"}
         changed: dict[str, Any] = {key: values[key] for key in touched}
+        journal = values["journal"]
         for key in (field.key for field in self.lists):
             resolved = items_of(values.get(f"{key}.resolved", ""))
             if resolved or key in touched:
                 changed[key] = tuple(item for item in items_of(values[key]) if item not in resolved)
                 touched[key] = self.base.get(key, "")
+            # The close itself keeps only what leaves STATE, and these words were never there.
+            if unstored := [item for item in resolved if item not in items_of(self.base.get(key, ""))]:
+                journal += "\n\n" + lines_of(f"- ✓ {without_its_tick(item)}" for item in unstored)
         closing = Closing(
-            journal=values["journal"],
+            journal=journal,
             decisions=tuple(Decision(**group) for group in _filled_in(values, "decision")),
             gotchas=tuple(Gotcha(**group) for group in _filled_in(values, "gotcha")),
             stamper=values["stamper"],
@@ -217,9 +221,8 @@ class CloseScreen(FormScreen):
     def action_tick(self) -> None:
         if isinstance(field := self.opened, ListField):
             item = field.item_at(field.cursor_location[0])
-            # The journal keeps what leaves STATE, so any other text would be lost.
-            if item not in (*items_of(self.base.get(field.key, "")), *field.ticked):
-                raise SquadmemError("Only an item that STATE has can be resolved. Put the cursor on one.")
+            if not item:
+                raise SquadmemError("Put the cursor on an item first.")
             field.ticked ^= {item}
             field.refresh()
             self.edited()

@@ -15,6 +15,8 @@ from squadmem_tui import theme
 from squadmem_tui.widgets.spans import spans
 from squadmem_tui.widgets.titles import set_title
 
+_BULLET = r"^[-*•] +"
+_TYPED_TICK = r"(?:\[[xX]\]|[✓✔✅]) "
 _MOST_FOLDED = 1000  # Characters that a folded field looks at.
 
 
@@ -89,6 +91,19 @@ class ListField(TextField):
     def __init__(self, key: str, label: str, hint: str = "") -> None:
         super().__init__(key, label, hint)
         self.ticked: set[str] = set()
+        self._items: tuple[str, ...] = ()  # Before the last key.
+
+    def is_ticked(self, item: str) -> bool:
+        return item in self.ticked or bool(re.match(_TYPED_TICK, item))
+
+    def on_text_area_changed(self) -> None:
+        """A tick stays on an item that is being reworded."""
+        before, self._items = self._items, items_of(self.text)
+        typed_in = self.item_at(self.cursor_location[0])
+        if self.has_focus and len(before) == len(self._items):
+            for old, new in zip(before, self._items, strict=True):
+                if old in self.ticked and new == typed_in and old not in self._items:
+                    self.ticked = self.ticked - {old} | {new}
 
     @property
     def gutter_width(self) -> int:
@@ -104,11 +119,11 @@ class ListField(TextField):
         return next(iter(items_of(rest)), "") if self.document[row].strip() else ""
 
     def _bullet(self, item: str) -> Text:
-        return spans(("✓ ", "good") if item in self.ticked else ("• ", "muted"))
+        return spans(("✓ ", "good") if self.is_ticked(item) else ("• ", "muted"))
 
     def summary(self) -> list[Text]:
         return [
-            spans(self._bullet(item), (one_line(item[:_MOST_FOLDED]), "done" if item in self.ticked else ""))
+            spans(self._bullet(item), (one_line(item[:_MOST_FOLDED]), "done" if self.is_ticked(item) else ""))
             for item in items_of(self.text)
         ]
 
@@ -117,9 +132,10 @@ class ListField(TextField):
         if at < self.wrapped_document.height:
             row, column = self.wrapped_document.offset_to_location(Offset(0, at))
             item, is_new = self.item_at(row), not self.document[row] and row == self.cursor_location[0]
-            if not column and (is_new or (item and row == self._start_of_item(row))):
+            has_its_own = re.match(_BULLET, self.document[row]) and not self.is_ticked(item)
+            if not column and not has_its_own and (is_new or (item and row == self._start_of_item(row))):
                 gutter = self._bullet(item)
-            if item in self.ticked:
+            if self.is_ticked(item):
                 words = len(line.text.rstrip())
                 done = line.crop(0, words).apply_style(theme.console(self.app).get_style("done"))
                 line = Strip.join([done, line.crop(words)])
@@ -163,6 +179,10 @@ class ChoiceField(Select[str]):
 Field = TextField | YesNoField | ChoiceField
 
 
+def without_its_tick(item: str) -> str:
+    return re.sub("^" + _TYPED_TICK, "", item)
+
+
 def lines_of(items: Iterable[str]) -> str:
     """A list as a field shows it: one item a line, and its further lines indented."""
     return "\n".join(item.replace("\n", "\n  ") for item in items)
@@ -170,4 +190,4 @@ def lines_of(items: Iterable[str]) -> str:
 
 def items_of(text: str) -> tuple[str, ...]:
     items = (item for item in re.split(r"\n(?=\S)", text.strip()) if item.strip())
-    return tuple(re.sub(r"^[-*•] +", "", item).replace("\n  ", "\n").strip() for item in items)
+    return tuple(re.sub(_BULLET, "", item).replace("\n  ", "\n").strip() for item in items)

@@ -9,7 +9,7 @@ from squadmem.text import clip
 from squadmem_tui.forms.fields import TextField
 from squadmem_tui.widgets.spans import spans
 
-_MOST_ROWS = 4
+_MOST_ROWS = 8
 
 
 def fold_all_but(

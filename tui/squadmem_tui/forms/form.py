@@ -25,6 +25,7 @@ from squadmem_tui.widgets.spans import Span
 from squadmem_tui.widgets.titles import set_title
 
 Values = Mapping[str, str]
+_NOT_SAVED = "the draft cannot be saved here"
 _OPEN_ROWS = 10  # That the open field of a long form keeps, where the screen has them.
 
 
@@ -101,7 +102,13 @@ class FormScreen(BaseScreen):
         self.shell.preferences.save()  # After a kill, the app opens where the draft is.
 
     def header_remark(self) -> list[Span]:
-        return [(self._remark, "muted")]
+        if self._remark == _NOT_SAVED:
+            return [(self._remark, "error")]
+        return self.origin() or [(self._remark, "muted")]
+
+    def origin(self) -> list[Span]:
+        """What it was filled in from, for the header."""
+        return []
 
     def values(self) -> dict[str, str]:
         return {field.key: field.text for field in self._fields()}
@@ -129,7 +136,12 @@ class FormScreen(BaseScreen):
         (width, height), is_narrow = self.app.size, self.app.size.width < NARROW
         width, height = (width, height * 3 // 4) if is_narrow else (width // 2, height)
         fields = [field for field in self._fields() if isinstance(field, TextField) and field.display]
-        fold_all_but(self.opened, fields, width - 4, height - 2 - _OPEN_ROWS, theme.console(self.app))
+        fold_all_but(self.opened, fields, width - 5, height - 2 - _OPEN_ROWS, theme.console(self.app))
+        # Where there are many parts, the diff gives way before any of them does.
+        needed = sum(field.display for field in self._fields()) + 4
+        self.query_one("#fields").styles.min_height = min(needed, max(0, self.app.size.height - 5))
+        if self.opened:
+            self.call_after_refresh(self.opened.scroll_visible, animate=False)
 
     def files_changed(self) -> None:
         """A field that the user has not touched follows its file."""
@@ -166,7 +178,7 @@ class FormScreen(BaseScreen):
             if not draft.typed():
                 remark = ""
         except (OSError, SquadmemError):
-            remark = "the draft cannot be saved here"
+            remark = _NOT_SAVED
         if remark != self._remark:
             self._remark = remark
             self.show_header()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.text import Text
+from textual.strip import Strip
 
 from squadmem.markdown import blocks
 from squadmem.model import Hit, Marks, State
@@ -26,6 +27,10 @@ class _Marked(NamedTuple):
         for text, style, _ in console.render(self.text, options):
             for piece, is_a_match in stretches(text, self.marks(text)):
                 yield Segment(piece, (style + match if style else match) if is_a_match else style)
+
+
+def has_a_match(line: Strip) -> bool:
+    return any(part.style and part.style.bold and part.style.underline for part in line)
 
 
 def of_hit(hit: Hit, marks: Marker | None) -> Iterator[RenderableType]:

@@ -14,6 +14,7 @@ from textual.widgets import Input
 from squadmem.errors import explain
 from squadmem.store.browse import Glance
 from squadmem.text import printable
+from squadmem_tui.palette import preview
 from squadmem_tui.palette.offers import INDENT, Offer, Offered, Offers
 from squadmem_tui.shell.app import Shell
 from squadmem_tui.shell.commands import commands
@@ -143,6 +144,7 @@ class PaletteScreen(ModalScreen[None]):
     def on_rows_moved(self) -> None:
         offer = self.rows.current
         self.preview.show(offer.preview if offer else tuple, offer and (offer.key, self.input.value))
+        self.preview.bring_into_view(preview.has_a_match)
         if self._pause:
             self._pause.stop()
         if offer and offer.place:

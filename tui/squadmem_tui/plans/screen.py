@@ -135,11 +135,15 @@ class PlansScreen(ActionScreen):
     @on(Rows.Moved, "#phases")
     def _show_phase(self) -> None:
         suite, phase = self.suites.current, self.phases.current
+        self._phase_files = []
         if not suite or not phase:
+            set_title(self.files, "Phase files")
             self.files.say("The selected phase's PHASE.md and REPORT.md show here.")
             return
 
         def show(files: list[Memory]) -> None:
+            if (suite, phase) != (self.suites.current, self.phases.current):
+                return
             self._phase_files = files
             set_title(
                 self.files,

@@ -210,11 +210,13 @@ class Shell(App[None]):
 
     def announce(self, applied: "Applied") -> None:
         """Say what was written and how to undo it, and show it at once."""
+        from squadmem.store.changes import UNDO
+
         change = applied.change
         self.clear_notifications()
         if change.edits:
-            undo = " Press u to undo." if applied.number else ""
-            self.notify(f"{change.title}\nChanged {_files_of(change)}.{undo}")
+            way_back = " Press U to redo." if change.title.startswith(UNDO) else " Press u to undo."
+            self.notify(f"{change.title}\nChanged {_files_of(change)}.{way_back if applied.number else ''}")
         else:
             self.notify("Nothing to change.")
         for notice in change.notices:
@@ -245,8 +247,11 @@ class Shell(App[None]):
         from squadmem_tui.widgets.choice import ChoiceScreen
 
         def answered(value: str | None) -> None:
-            if value:
-                chosen(value)
+            try:
+                if value:
+                    chosen(value)
+            except Exception as error:  # As for an action, which this is the rest of.
+                self.report(error)
 
         self.push_screen(ChoiceScreen(question, options, text, diff), answered)
 

@@ -19,7 +19,8 @@ def command(file: str, line: int) -> list[str]:
     setting = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
     program, *options = (word.strip('"') for word in shlex.split(setting, posix=os.name != "nt"))
     found, name = shutil.which(program), Path(program).stem.lower()
-    if not found:
+    # Windows also looks in the current folder, which may be someone else's repository.
+    if not found or not (os.path.isabs(found) or os.path.dirname(program)):
         raise SquadmemError(f"The editor {program!r} was not found. Set EDITOR to one that is installed.")
     if found.lower().endswith((".cmd", ".bat")) and set(file) & set('&|<>^%!"'):
         raise SquadmemError(

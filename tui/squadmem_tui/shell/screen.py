@@ -56,6 +56,9 @@ class BaseScreen(Screen[Any], Listener):
     def on_mount(self) -> None:
         self.show_header()
 
+    def on_resize(self) -> None:
+        self.show_header()
+
     def on_screen_resume(self) -> None:
         self.show_header()
 

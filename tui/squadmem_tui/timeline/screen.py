@@ -11,7 +11,7 @@ from textual.containers import Container
 from squadmem.errors import SquadmemError
 from squadmem.model import Memory, Shown
 from squadmem.store.ledgers import Log, happening
-from squadmem.text import plural
+from squadmem.text import clip, plural
 from squadmem_tui.shell.actions import ActionScreen, featured
 from squadmem_tui.widgets.bars import Bar, KeyBar
 from squadmem_tui.widgets.page import Page
@@ -80,7 +80,7 @@ class TimelineScreen(ActionScreen):
     def _draw(self, row: _Row) -> Text:
         memory = row.entry.memory
         day = f"{memory.date:%a %m-%d}" if row.starts_a_day or self.rows.filter else ""
-        squad = "" if memory.squad == self.scope else (memory.squad or "").rpartition("/")[2][:16]
+        squad = "" if memory.squad == self.scope else clip((memory.squad or "").rpartition("/")[2], 18)
         why = "superseded" if row.entry.superseded_by else memory.retired
         return spans(
             (f"{day:10}", "title"),

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 
 from support import Space, clones
@@ -106,7 +107,10 @@ class _Machines:
 
     def sync(self, machine, _):
         """Where plain git merges with no conflict, it must come to the same words."""
-        twin = Space(shutil.copytree(machine.root, self.folder / "twin"))
+        scratch = tempfile.TemporaryDirectory(
+            dir=self.folder
+        )  # It can remove git's read-only files on Windows.
+        twin = Space(shutil.copytree(machine.root, f"{scratch.name}/twin"))
         twin.git("config", "--remove-section", "merge.squadmem", check=False)
         twin.git("add", "-A")
         twin.git("commit", "-qm", "by hand", "--allow-empty")
@@ -114,7 +118,7 @@ class _Machines:
         machine.ok("sync")
         if not twin.git("ls-files", "--unmerged"):
             assert _words(twin) == _words(machine)
-        shutil.rmtree(twin.root)
+        scratch.cleanup()
 
 
 def _words(space):

@@ -77,6 +77,5 @@ def program() -> str:
     folders = (os.path.dirname(os.path.abspath(sys.argv[0])), sysconfig.get_path("scripts"))
     name = "squadmem.exe" if os.name == "nt" else "squadmem"
     found = (shutil.which(place) for place in (*(os.path.join(folder, name) for folder in folders), name))
-    return next(
-        (one for one in found if one and os.path.isabs(one)), "squadmem"
-    )  # Windows also looks in ".".
+    whole = next((one for one in found if one and os.path.isabs(one)), "squadmem")  # Windows also tries ".".
+    return whole.replace(os.sep, "/")  # Git Bash would take backslashes for escapes.

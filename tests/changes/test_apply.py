@@ -5,6 +5,7 @@ import errno
 import os
 import shutil
 import subprocess
+import threading
 
 import pytest
 
@@ -97,7 +98,7 @@ def test_recovery_keeps_edits_made_after_the_crash(wild, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("call", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES), ("mkdir", errno.EROFS)]
+    ("call", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EIO), ("mkdir", errno.EROFS)]
 )
 def test_a_failing_disk_changes_nothing(wild, monkeypatch, call, code):
     real, failures = getattr(os, call), 0
@@ -112,7 +113,7 @@ def test_a_failing_disk_changes_nothing(wild, monkeypatch, call, code):
         before = wild.files()
         with monkeypatch.context() as patch:
             patch.setattr(os, call, failing)
-            result = wild.run("new", f"t{step}/s") if call == "mkdir" else wild.run(*CLOSE)
+            result = wild.run("new", f"t{step}/s") if call == "mkdir" else wild.run(*CLOSE, "--next", step)
         if next(calls, None) is not None:
             break
         if result.code:
@@ -185,3 +186,13 @@ def test_local_state_stays_out_of_git_after_a_torn_first_write(empty):
     empty.write(".squadmem/local/.gitignore", "")
     empty.ok("init")
     assert empty.git("status", "--porcelain") == "?? squadmem.toml"
+
+
+def test_a_write_outlasts_a_reader_who_has_the_file_open(space):
+    """Only Windows has to wait."""
+    with open(space.root / "times/shop/web/memory/STATE.md", "rb") as reader:
+        letting_go = threading.Timer(0.3, reader.close)
+        letting_go.start()
+        space.close("web", status="Written")
+        letting_go.join()
+    assert "Written" in space.read("times/shop/web/memory/STATE.md")

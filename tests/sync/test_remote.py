@@ -1,5 +1,7 @@
 """It sends where git would, and refuses the histories that git would."""
 
+from pathlib import Path
+
 import pytest
 
 from clones import converge, published, refuses, rival_closes
@@ -40,7 +42,7 @@ def test_sync_pushes_where_git_push_does(pair, tmp_path, name):
     a.commit()
     said = a.git("push", "--dry-run", "--porcelain", check=False)
     expected = {
-        (said.split()[1].rpartition("/")[2], line.split("\t")[1].partition(":")[2])
+        (Path(said.split()[1]).name, line.split("\t")[1].partition(":")[2])
         for line in said.splitlines()
         if "\t" in line
     }
@@ -76,7 +78,7 @@ def test_a_tag_with_the_branchs_name_misleads_nothing(pair, tmp_path):
 
 
 def shallow(tmp_path):
-    Space(tmp_path).git("clone", "-q", "--depth", "1", (tmp_path / "remote.git").as_uri(), "shallow")
+    Space(tmp_path).git("clone", "-q", "--depth", "1", "--no-local", tmp_path / "remote.git", "shallow")
     return Space(tmp_path / "shallow")
 
 

@@ -71,7 +71,9 @@ def task_of(line):
     return read.partition(' /TR "')[2][:-1].replace('\\"', '"')
 
 
-@pytest.mark.parametrize("name", ["R&D", "R & D (new)", "100%", "it's", "long " * 45 + "name"])
+@pytest.mark.parametrize(
+    "name", ["R&D", "R & D (new)", "100%", "it's", "long " * (24 if os.name == "nt" else 45) + "name"]
+)
 def test_the_schtasks_lines_survive_any_path(tmp_path, monkeypatch, name):
     monkeypatch.setattr("platformdirs.user_data_dir", lambda *_: tmp_path / "A & B")
     workspace = Space(tmp_path / name).store.workspace()

@@ -77,6 +77,7 @@ def test_the_user_needs_no_workspace_and_no_path(home):
     assert not (home.root / ".squadmem").exists()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
 def test_no_path_of_this_machine_reaches_a_file_that_git_carries(space, home):
     space.git("init", "-q")
     space.ok("agents", "install", *EVERY_AGENT)

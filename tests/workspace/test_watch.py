@@ -44,12 +44,19 @@ def notes(empty):
     return empty
 
 
+def test_a_folder_that_is_moved_away_is_noticed(notes, tmp_path):
+    with Observed(notes.root) as observed:
+        (notes.root / "knowledge/a").rename(tmp_path / "elsewhere")
+        assert observed.sees("")
+
+
 def test_it_survives_atomic_saves_and_folders_made_again(notes):
     with Observed(notes.root) as observed:
         notes.write("knowledge/a/x.tmp", "1")
         os.replace(notes.root / "knowledge/a/x.tmp", notes.root / "knowledge/a/x.md")
         assert observed.sees("1")
-        for n, folder in enumerate(("knowledge/a", "knowledge", "")):
+        # On Windows a removed folder lingers for as long as it is watched, and so its parent cannot go.
+        for n, folder in enumerate(("knowledge/a", "knowledge", "")[: 2 if os.name == "nt" else 3]):
             shutil.rmtree(notes.root / folder)
             for text in (f"made {n}", f"edited {n}"):
                 notes.write("knowledge/a/x.md", text)

@@ -152,7 +152,7 @@ def _write(workspace: Workspace, edits: Sequence[Edit], way: str, progress: OnPr
 
     # New files come first, so that no moment shows a shortened note without its original.
     for edit, real in sorted(zip(edits, places, strict=True), key=lambda pair: pair[0].before is not None):
-        _put_in_place(workspace, way, edit, real)
+        local.once_free(partial(_put_in_place, workspace, way, edit, real))
 
 
 def _stage(workspace: Workspace, way: str, edit: Edit, real: str) -> None:

@@ -56,8 +56,7 @@ class Scope(NamedTuple):
         program, *words = self.words(path, "hook", event, "--client", client)
         if os.name != "nt":
             return shlex.join([program, *words])
-        program = program.replace("\\", "/")  # Claude Code runs it in Git Bash, and the others in PowerShell.
-        if shlex.quote(program) != program:
+        if shlex.quote(program) != program:  # Claude Code runs it in Git Bash, and the others in PowerShell.
             program = f'"{program}"' if client == "claude" else f'& "{program}"'
         return " ".join([program, *words])
 

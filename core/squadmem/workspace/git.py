@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -115,8 +116,13 @@ def run(
         return out.read()
 
 
+def _decoded(said: bytes) -> str:
+    """On Windows, `os.fsdecode` would refuse the diff of a file that is not UTF-8."""
+    return said.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
 def text(folder: Path, *arguments: str, feed: bytes = b"", env: Mapping[str, str] = {}) -> str:
-    return os.fsdecode(run(folder, *arguments, feed=feed, env=env)).removesuffix("\n")
+    return _decoded(run(folder, *arguments, feed=feed, env=env)).removesuffix("\n")
 
 
 def ask(folder: Path, *arguments: str) -> str | None:
@@ -136,7 +142,7 @@ def joined(paths: Iterable[str]) -> bytes:
 
 
 def names(said: bytes) -> list[str]:
-    return [os.fsdecode(name) for name in said.split(b"\0") if name]
+    return [_decoded(name) for name in said.split(b"\0") if name]
 
 
 def ignored(folder: Path, paths: Iterable[str]) -> set[str]:

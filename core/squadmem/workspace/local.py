@@ -3,13 +3,15 @@
 import contextlib
 import json
 import os
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from squadmem.errors import SquadmemError, UnreadableError
 from squadmem.workspace.root import LOCAL, Workspace
 
 Record = dict[str, Any]
+_WAIT_FOR_A_READER = 1.0  # Seconds.
 CUES = "recall/cues"  # While it is there, it has what the index has, and squadmem has written nothing since.
 
 
@@ -30,6 +32,17 @@ def place(workspace: Workspace, name: str) -> str:
         with open(ignore, "wb") as file:
             file.write(b"*\n")
     return real
+
+
+def once_free(step: Callable[[], object]) -> None:
+    """Windows neither replaces nor removes a file that is open, even for the moment that a reader has it."""
+    deadline = time.monotonic() + (_WAIT_FOR_A_READER if os.name == "nt" else 0)
+    while time.monotonic() < deadline:
+        with contextlib.suppress(PermissionError):
+            step()
+            return
+        time.sleep(0.01)
+    step()
 
 
 def write_new(real: str, data: bytes, mode: int | None = None) -> None:
@@ -59,7 +72,7 @@ def replace(workspace: Workspace, name: str, data: bytes) -> None:
     try:
         with open(staged, "xb", opener=_private) as file:
             file.write(data)
-        os.replace(staged, real)
+        once_free(lambda: os.replace(staged, real))
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(staged)
@@ -118,7 +131,7 @@ def parse_json(data: bytes) -> dict[str, Any]:
 def forget(workspace: Workspace, name: str) -> None:
     if workspace.exists(f"{LOCAL}/{name}"):
         with contextlib.suppress(FileNotFoundError):
-            os.unlink(place(workspace, name))
+            once_free(lambda: os.unlink(place(workspace, name)))
 
 
 def save_cues(workspace: Workspace, cues: bytes) -> None:

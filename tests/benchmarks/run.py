@@ -242,6 +242,12 @@ def tui(root, writer):
     def keys(terminal, sequence):
         return [terminal.send(key) or terminal.quiet() for key in sequence]
 
+    def opened(terminal, key, text):
+        terminal.send(key)
+        seconds = terminal.until(text)
+        terminal.quiet()
+        return seconds
+
     app, ledger = (
         [BIN / "squadmem-tui", root, "--squad"],
         root / "times" / LEDGER_SQUAD / "memory/decisions.md",
@@ -281,9 +287,9 @@ def tui(root, writer):
             keys(terminal, [*far_away, "/"])
             yield "The same, with the name and Enter in one burst", keys(terminal, [BIG_SQUAD + "\r"])[0]
             keys(terminal, ["/", SQUAD, "\r"])
-        yield "TUI overview", keys(terminal, ["\x1b[H"])[0]
-        yield "TUI timeline of the workspace", keys(terminal, "t\x1b")[0]
-        keys(terminal, ["/", SQUAD, "\r"])
+        yield "TUI overview", opened(terminal, "\x1b[H", "Needs attention")
+        yield "TUI timeline of the workspace", opened(terminal, "t", " entries")
+        keys(terminal, ["\x1b", "/", SQUAD, "\r"])
 
         times = []
         for query in writer.queries(8):
@@ -302,8 +308,7 @@ def tui(root, writer):
         yield "TUI close form key to echo, p95", p95(times)
         keys(terminal, ["\x0c", "y", "\x1b"])
         terminal.quiet(6)  # Any notice has gone by now.
-        terminal.send("d")
-        yield "TUI decay, the first preview", terminal.quiet(1)
+        yield "TUI decay, the first preview", opened(terminal, "d", "leave out")
         terminal.idle()
         yield (
             "TUI decay preset or look-ahead, p95",

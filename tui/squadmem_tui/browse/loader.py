@@ -5,7 +5,6 @@ from collections import defaultdict
 
 from squadmem_tui.browse.contents import Contents
 from squadmem_tui.browse.folders import folder_contents, stamper_contents
-from squadmem_tui.browse.overview import overview_contents
 from squadmem_tui.browse.squad import squad_contents
 from squadmem_tui.shell.app import Shell
 from squadmem_tui.shell.places import OVERVIEW, Place
@@ -30,6 +29,8 @@ class Loader:
         if place.folder:
             return folder_contents(store, place)
         if place.key == OVERVIEW or (place.squad_path and not place.squad):
+            from squadmem_tui.browse.overview import overview_contents
+
             return overview_contents(store, place, self._shell.waiting or [])
         if not place.squad:
             return stamper_contents(store, place)

@@ -169,7 +169,8 @@ class BrowseScreen(ActionScreen):
 
     def read_ahead(self, key: str) -> None:
         if place := next((place for place in self.places.places if place.key == key and place.squad), None):
-            self.jobs.run("ahead", lambda: self.loader.load(place), failed=ignore)
+            # A job of this screen's own would have it repainted behind the palette.
+            self.shell.jobs.run("ahead", lambda: self.loader.load(place), failed=ignore)
 
     @on(Rows.Moved, "#tree")
     def _tree_moved(self) -> None:

@@ -153,7 +153,7 @@ class PaletteScreen(ModalScreen[None]):
     def on_rows_chosen(self) -> None:
         if self.rows.current and self.is_active:
             self.dismiss()
-            self.app.call_later(self.rows.current.run)
+            self.rows.current.run()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:

@@ -16,7 +16,6 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.message import Message
 from textual.notifications import SeverityLevel
-from textual.widgets import Input
 
 from squadmem.errors import SecretError, explain, is_expected
 from squadmem.model import Memory, Who
@@ -303,8 +302,11 @@ class Shell(App[None]):
     # Keys.
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Paste) and isinstance(self.focused, Input):
-            event.text = one_line(event.text)  # An input would keep only the first line.
+        if isinstance(event, events.Paste):
+            from textual.widgets import Input
+
+            if isinstance(self.focused, Input):
+                event.text = one_line(event.text)  # It would keep only the first line.
         if self._typeahead.admits(event):
             await super().on_event(event)
 

@@ -9,7 +9,6 @@ from typing import Any
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
-from textual.widgets import Input, TextArea
 
 
 class TypeAhead:
@@ -33,7 +32,7 @@ class TypeAhead:
         return False
 
     def _is_text(self, event: events.Event) -> bool:
-        typing = isinstance(self.app.focused, Input | TextArea)
+        typing = self.app.focused is not None and self.app.focused.check_consume_key("a", "a")
         return typing and (not isinstance(event, events.Key) or event.is_printable)
 
     async def _release(self) -> None:

@@ -1,5 +1,6 @@
 import os
 import sqlite3
+import sys
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -89,3 +90,12 @@ def test_a_sqlite_without_fts5_is_named(space, monkeypatch):
     assert "SQLite's FTS5" in space.refused("lookup", "anything")
     space.close("web", decisions=[{"title": "Writing needs no index"}])
     assert "Writing needs no index" in space.ok("open", "web")
+
+
+def test_a_worker_that_dies_leaves_the_index_to_be_built_again(demo, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(file_rows, "_BYTES_A_WORKER", 1)
+        patch.setattr(os, "cpu_count", lambda: 2)
+        patch.setattr(file_rows, "command_for", lambda *_: [sys.executable, "-c", "open(0, 'rb').read()"])
+        assert "ended early" in demo.refused("lookup", "password")
+    assert demo.found("password")

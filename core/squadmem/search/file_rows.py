@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from squadmem.cues.table import lines_of
+from squadmem.errors import SquadmemError
 from squadmem.markdown.note import DECAY_KEYS, Note
 from squadmem.model import Memory, Problem
 from squadmem.search import words
@@ -75,7 +76,12 @@ def rows_of_each(reader: Reader, paths: list[str], size: int) -> Iterator[Iterat
             with worker.stdin:
                 pickle.dump(paths[first::count], worker.stdin)
             replies.append(worker.stdout)
-        yield (FileRows(*pickle.load(replies[n % count])) for n in range(len(paths)))
+        try:
+            yield (FileRows(*pickle.load(replies[n % count])) for n in range(len(paths)))
+        except (EOFError, pickle.UnpicklingError):
+            raise SquadmemError(
+                "A process that was reading files for the index ended early. Try again."
+            ) from None
 
 
 def _work() -> None:

@@ -148,7 +148,7 @@ def earlier_decisions(index: Index, latest: int) -> list[tuple[str, str, str]]:
 def entries_since(index: Index, day: dt.date, kinds: Sequence[str], squads: Container[str]) -> list[Shown]:
     """Newest first."""
     query = f"""SELECT {COLUMNS}, new FROM entries JOIN texts USING (n) LEFT JOIN successors ON old = id
-                WHERE {_IN_A_LEDGER} AND date >= ? ORDER BY date DESC, n DESC"""
+                WHERE {_IN_A_LEDGER} AND date >= ? ORDER BY date DESC, path, n DESC"""
     found = (Shown(memory_of(columns), successor) for *columns, successor in _rows(index, query, str(day)))
     return [one for one in found if one.memory.kind in kinds and one.memory.squad in squads]
 
@@ -163,7 +163,7 @@ def entries_by_day(index: Index, first: dt.date, last: dt.date) -> list[tuple[st
 
 def latest_entries(index: Index, most: int) -> list[Heading]:
     """Of each Squad, those in force, newest first."""
-    placed = f"""SELECT n, row_number() OVER (PARTITION BY squad ORDER BY date DESC, n DESC) AS place
+    placed = f"""SELECT n, row_number() OVER (PARTITION BY squad ORDER BY date DESC, path, n DESC) AS place
                  FROM entries WHERE {_IN_A_LEDGER} AND {_IN_FORCE}"""
     return _headings(index, f"JOIN ({placed}) USING (n) WHERE place <= ? ORDER BY place", most)
 

@@ -153,6 +153,11 @@ class Shown(NamedTuple):
     original: Memory | None = None  # The full text of a shortened note.
     moved: bool = False  # It was asked for by an id that it no longer has.
 
+    @property
+    def out_of_force(self) -> str:
+        """Why, in a word. Empty while it holds."""
+        return "superseded" if self.superseded_by else self.memory.retired
+
     def read(self, original: bool, how_to_get_the_original: str) -> tuple[Memory, list[str]]:
         """The memory or its original, and the notices that go with that text."""
         notices = []
@@ -188,6 +193,10 @@ class Hit(NamedTuple):
     stage: str = "full"
     strong: bool = True  # It answers the query, rather than being the nearest thing to it.
     by_meaning: bool = False
+
+    @property
+    def out_of_force(self) -> str:
+        return Shown(self.memory, self.superseded_by).out_of_force
 
     def fields(self) -> dict[str, object]:
         own = {"snippet": self.snippet, "score": round(self.score, 4), "archived": self.archived}
@@ -243,6 +252,11 @@ class State(NamedTuple):
     problems: tuple[str, ...] = ()
     last_session: dt.date | None = None
     retirement: str = ""  # Of the whole Squad.
+
+    def in_brief(self) -> list[tuple[str, str]]:
+        """Its status, next focus and problems, each with a label."""
+        fields = [("Status", self.status), ("Next", self.next), *(("Problem", one) for one in self.problems)]
+        return [(label, text) for label, text in fields if text]
 
 
 class Problem(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from squadmem.markdown import departed, state
-from squadmem.model import Shown
+from squadmem.model import Memory, Shown
 from squadmem.search import catalogue
 from squadmem.search.catalogue import Heading
 from squadmem.search.index import Index
@@ -37,9 +37,8 @@ def pulses(index: Index, today: dt.date) -> dict[str, Pulse]:
     return dict(found)
 
 
-def happening(entry: Shown) -> str:
+def happening(memory: Memory) -> str:
     """In one line. Empty for a journal entry that only keeps what left STATE."""
-    memory = entry.memory
     text = memory.title
     if memory.kind == "journal" and memory.title in _HOUSEKEEPING:
         return ""
@@ -47,16 +46,16 @@ def happening(entry: Shown) -> str:
         own = departed.own_part(memory.body)
         is_borrowed = own.lstrip("-*+ ").startswith(memory.title.removesuffix("…"))
         text = own if is_borrowed or not own else memory.title
-    why = "superseded" if entry.superseded_by else memory.retired
-    return text and clip(text, _LONGEST).removeprefix("- ") + (f" ({why})" if why else "")
+    return clip(text, _LONGEST).removeprefix("- ")
 
 
 def report(entries: Sequence[Shown], scope: str) -> str:
     """As Markdown. The entries come newest first."""
-    told = [entry for entry in entries if happening(entry)]
+    told = [entry for entry in entries if happening(entry.memory)]
     lines = [f"# {scope}"]
     for day, of_the_day in groupby(told, lambda entry: entry.memory.date):
         lines += ["", f"## {day:%A} {day}" if day else "## Undated", ""]
         for entry in sorted(of_the_day, key=lambda one: (one.memory.squad, one.memory.kind != "journal")):
-            lines.append(f"- **{entry.memory.squad}** · {_LABELS[entry.memory.kind]}{happening(entry)}")
+            memory, mark = entry.memory, entry.out_of_force and f" ({entry.out_of_force})"
+            lines.append(f"- **{memory.squad}** · {_LABELS[memory.kind]}{happening(memory)}{mark}")
     return "\n".join(lines if told else [*lines, "", "Nothing was recorded."]) + "\n"

@@ -62,7 +62,7 @@ class Briefs:
 
     def of(self, squad: Squad, l1: L1, loaded: Iterable[str] = ()) -> Contents:
         """`loaded` are the texts of the manuals that the agent's client has given it already."""
-        lineage = [one for one in self.reader.squads(squad.time) if one.holds(squad.name)]
+        lineage = self.reader.lineage(squad)
         everything = self.reader.entries([squad], "decision")
         decisions = [one for one in everything if not one.retirement]
         log = f"squadmem log {quoted(squad.name)} --kind "

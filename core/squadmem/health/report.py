@@ -61,12 +61,8 @@ class Health(NamedTuple):
 
 
 def _squad_alerts(index: Index, ids: Ids, today: dt.date, counts: Counter[str]) -> list[Alert]:
-    budget, quiet, stale, large = (
-        ids.reader.settings.budget,
-        list[Finding](),
-        list[Finding](),
-        list[Finding](),
-    )
+    budget = ids.reader.settings.budget
+    quiet, stale, large = list[Finding](), list[Finding](), list[Finding]()
     for time, found in squads.examined(index, ids, today, counts):
         quiet += [Finding(name, f"last closed {days} days ago") for name, days in found.quiet.items()]
         if not found.has_current_l1:

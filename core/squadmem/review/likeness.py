@@ -12,13 +12,12 @@ from typing import NamedTuple, cast
 
 from squadmem.model import Memory
 from squadmem.search import words
-from squadmem.search.catalogue import COLUMNS, memory_of
+from squadmem.search.catalogue import COLUMNS, NOT_REPLACED, memory_of
 from squadmem.search.index import Index
 from squadmem.text import fold
 
 KINDS = ("decision", "gotcha", "note")
-IN_FORCE = f"""kind IN {KINDS} AND NOT archived AND retired = '' AND (kind = 'note' OR id != path)
-    AND id NOT IN (SELECT old FROM successors)"""
+IN_FORCE = f"kind IN {KINDS} AND NOT archived AND (kind = 'note' OR id != path) AND {NOT_REPLACED}"
 _START, _SOUGHT, _CANDIDATES = 1200, 8, 10  # Characters, words and entries.
 _NOTHING = frozenset("always cannot never nunca sempre must dont avoid evite deve".split()) | words.STOP
 _LABEL = (

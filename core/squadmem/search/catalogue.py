@@ -17,7 +17,7 @@ COLUMNS = "id, kind, squad, path, line, date, title, body, retired, author, reti
 # The active notes that have been shortened, each with the path of its original.
 SHORTENED = f"(SELECT path, original FROM notes WHERE path LIKE '{KNOWLEDGE}/%')"
 _IN_A_LEDGER = f"kind IN {LEDGER_KINDS} AND id != path AND NOT archived"
-_IN_FORCE = "retired = '' AND id NOT IN (SELECT old FROM successors)"
+NOT_REPLACED = "retired = '' AND id NOT IN (SELECT old FROM successors)"
 
 
 class NoteRow(NamedTuple):
@@ -120,7 +120,7 @@ def count_active(index: Index, month: str) -> tuple[int, int]:
 
 def checksums_of_rules(index: Index) -> list[int]:
     query = "SELECT checksum FROM entries INDEXED BY entries_path WHERE instr(path, ?) OR instr(path, ?)"
-    return sorted(checksum for (checksum,) in _rows(index, query + " ORDER BY path", RULE, STAMPERS_RULE))
+    return [checksum for (checksum,) in _rows(index, query + " ORDER BY path", RULE, STAMPERS_RULE)]
 
 
 def everything(index: Index) -> list[Heading]:
@@ -134,7 +134,7 @@ def in_files(index: Index, paths: Iterable[str]) -> list[Heading]:
 
 def earlier_decisions(index: Index, latest: int) -> list[tuple[str, str, str]]:
     """The id, title and date of those that are in force, not pinned, and not among a Squad's `latest`."""
-    query = f"""SELECT squad, pinned OR NOT ({_IN_FORCE}), id, title, date FROM entries
+    query = f"""SELECT squad, pinned OR NOT ({NOT_REPLACED}), id, title, date FROM entries
                 WHERE kind = 'decision' AND id != path AND date IS NOT NULL AND retirement = ''
                 ORDER BY date DESC, n DESC"""
     found, seen = [], Counter[str]()
@@ -164,7 +164,7 @@ def entries_by_day(index: Index, first: dt.date, last: dt.date) -> list[tuple[st
 def latest_entries(index: Index, most: int) -> list[Heading]:
     """Of each Squad, those in force, newest first."""
     placed = f"""SELECT n, row_number() OVER (PARTITION BY squad ORDER BY date DESC, path, n DESC) AS place
-                 FROM entries WHERE {_IN_A_LEDGER} AND {_IN_FORCE}"""
+                 FROM entries WHERE {_IN_A_LEDGER} AND {NOT_REPLACED}"""
     return _headings(index, f"JOIN ({placed}) USING (n) WHERE place <= ? ORDER BY place", most)
 
 

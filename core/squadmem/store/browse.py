@@ -66,7 +66,7 @@ class Browse:
         reader = ids.reader
         documents = reader.memories([*squad.paths("foundation"), *squad.paths("note")])
         documents += filter(None, (reader.file(path).preamble for path in squad.files))
-        above = [one for one in reader.squads(squad.time) if one.holds(squad.name) and one.name != squad.name]
+        above = [one for one in reader.lineage(squad) if one.name != squad.name]
         inherited = [one for owner in reversed(above) for one in reader.entries([owner], "gotcha")]
         return SquadPage(
             state=reader.state(squad),

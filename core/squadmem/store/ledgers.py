@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from squadmem import timeline
+from squadmem.ids import Ids
 from squadmem.ids.names import clean_name
 from squadmem.model import LEDGER_KINDS, Shown
 from squadmem.search import catalogue
@@ -24,10 +25,17 @@ class Log(NamedTuple):
         return timeline.report(self.entries, self.scope)
 
 
-def _group(name: str, squads: list[Squad]) -> str:
-    """The name, if it is the whole name of a folder that holds Squads. That need not be a Squad itself."""
-    name = clean_name(name)
-    return name if any(squad.name.startswith(name + "/") for squad in squads) else ""
+def _under(ids: Ids, name: str) -> tuple[str, list[Squad]]:
+    """A whole name, and the Squads at or below it. It may be a folder that is no Squad itself."""
+
+    def within(folder: str) -> list[Squad]:
+        members = ids.reader.squads(folder.partition("/")[0])
+        return [squad for squad in members if f"{squad.name}/".startswith(folder + "/")]
+
+    folder = clean_name(name)
+    if not within(folder):
+        folder = ids.squad(name).name
+    return folder, within(folder)
 
 
 class Ledgers:
@@ -43,12 +51,13 @@ class Ledgers:
     ) -> Log:
         """Of every Squad, or of one. `deep` takes in those below it."""
         ids = self._store.ids()
-        scope, squads = self._store.root.name, ids.reader.squads()
-        if name:
-            scope = (deep and _group(name, squads)) or ids.squad(name).name
-            squads = [
-                one for one in squads if one.name == scope or (deep and one.name.startswith(scope + "/"))
-            ]
+        if not name:
+            scope, squads = self._store.root.name, ids.reader.squads()
+        elif deep:
+            scope, squads = _under(ids, name)
+        else:
+            squad = ids.squad(name)
+            scope, squads = squad.name, [squad]
         if since:  # The index has these without reading every ledger.
             index, files = self._store.index(), {path for squad in squads for path in squad.files}
             shown = catalogue.entries_since(index, since, kinds, {squad.name for squad in squads})

@@ -199,6 +199,10 @@ class Reader:
         planned = {path: data for path, data in self.planned.items() if time and time_of(path) == time}
         return tree.as_planned(self._squads[time], planned) if planned else self._squads[time]
 
+    def lineage(self, squad: Squad) -> list[Squad]:
+        """From its Time down to itself."""
+        return [one for one in self.squads(squad.time) if one.holds(squad.name)]
+
     def entries(self, squads: Iterable[Squad], *kinds: str) -> list[Memory]:
         """Ledger entries, newest first and the undated last."""
         paths = [

@@ -119,8 +119,7 @@ def _marks(glance: Glance, waiting: int) -> Iterator[Span]:
 
 
 def _about(state: State, pulse: Pulse) -> str:
-    fields = [("Status", state.status), ("Next", state.next), *(("Problem", one) for one in state.problems)]
-    facts = "\n".join(f"**{label}:** {clip(text, 600)}" for label, text in fields if text)
+    facts = "\n".join(f"**{label}:** {clip(text, 600)}" for label, text in state.in_brief())
     latest = "\n".join(
         f"- {one.date or 'undated'} *{one.kind}* {clip(one.title, 200)}" for one in pulse.latest
     )

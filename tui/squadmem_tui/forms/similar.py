@@ -50,7 +50,7 @@ class Similar(Rows[Hit], can_focus=False):
         self._jobs.run("similar", partial(find, by_meaning=False), show_by_words)
 
     def _draw(self, hit: Hit) -> list[Text]:
-        why = "superseded" if hit.superseded_by else hit.memory.retired
+        why = hit.out_of_force
         mark = why and f"({why}) "
         if hit.memory.id == self._chosen:
             mark = "supersedes: "

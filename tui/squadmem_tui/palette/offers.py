@@ -114,7 +114,7 @@ class Offers:
 
     def _hit(self, hit: Hit, marks: preview.Marker | None) -> Offer:
         memory, title = hit.memory, marked(hit.memory.title, hit.title_marks)
-        why = "superseded" if hit.superseded_by else memory.retired
+        why = hit.out_of_force
         states = {f"{why}: ": why, "archived: ": hit.archived, "shortened: ": hit.original}
         if state := next((name for name, holds in states.items() if holds), None):
             title = spans((state, "warning"), title)

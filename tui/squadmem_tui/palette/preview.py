@@ -38,7 +38,7 @@ def of_hit(hit: Hit, marks: Marker | None) -> Iterator[RenderableType]:
     facts = (memory.kind, memory.squad, memory.date, memory.by and f"by {memory.by}")
     yield marked(memory.title, hit.title_marks, "title")
     yield spans((" · ".join(str(fact) for fact in facts if fact), "muted"))
-    if why := "superseded" if hit.superseded_by else memory.retired:
+    if why := hit.out_of_force:
         yield spans((f"It is {why}.", "warning"))
     if hit.original:
         yield spans(
@@ -65,8 +65,7 @@ def _from_its_best_passage(hit: Hit) -> str:
 def of_place(name: str, state: State | None) -> Iterator[RenderableType]:
     yield from (spans((name, "title")), Text())
     if state and state != State():
-        rows = [("Status", state.status), ("Next", state.next), *(("Problem", one) for one in state.problems)]
-        yield labelled((label, inline(text)) for label, text in rows if text)
+        yield labelled((label, inline(text)) for label, text in state.in_brief())
     else:
         yield spans(("Enter goes there.", "muted"))
 

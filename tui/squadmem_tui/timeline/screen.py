@@ -61,7 +61,9 @@ class TimelineScreen(ActionScreen):
 
         def load() -> tuple[Log, list[_Row]]:
             log = self.store.ledgers.log(scope, deep=True, since=self.store.today - dt.timedelta(days))
-            told = [entry for entry in log.entries if entry.memory.kind != "journal" or happening(entry)]
+            told = [
+                entry for entry in log.entries if entry.memory.kind != "journal" or happening(entry.memory)
+            ]
             dates = [None, *(entry.memory.date for entry in told)]
             return log, [_Row(entry, entry.memory.date != dates[n]) for n, entry in enumerate(told)]
 
@@ -81,12 +83,12 @@ class TimelineScreen(ActionScreen):
         memory = row.entry.memory
         day = f"{memory.date:%a %m-%d}" if row.starts_a_day or self.rows.filter else ""
         squad = "" if memory.squad == self.scope else clip((memory.squad or "").rpartition("/")[2], 18)
-        why = "superseded" if row.entry.superseded_by else memory.retired
+        why = row.entry.out_of_force
         return spans(
             (f"{day:10}", "title"),
             (f"{memory.kind:9}", _ROLES[memory.kind]),
             (why and f"↳ {why}: ", "warning"),
-            inline(happening(Shown(memory._replace(retired=""))), "muted" if why else ""),
+            inline(happening(memory), "muted" if why else ""),
             RIGHT,
             (squad, "secondary"),
         )

@@ -62,7 +62,6 @@ class BrowseScreen(ActionScreen):
         self.loader, self.git = Loader(self.shell), GitStatus(self.shell, self.show_header)
         self.tree_rows = Rows[Place](self.places.draw, lambda place: place.key, id="tree")
         self.panes = Panes(self.store, self.loader.load(self._first_place(squad)))
-        self.key_bar = KeyBar(self._keys)
         self._awaited: str | None = None  # A new place, to select once the tree has it.
         self._landing: Memory | None = None
         self._trail: list[tuple[str, Memory | None]] = []
@@ -76,7 +75,7 @@ class BrowseScreen(ActionScreen):
         return known.get(wanted) or next(with_state, known[OVERVIEW])
 
     def compose(self) -> ComposeResult:
-        yield from (Bar(id="header"), Horizontal(self.tree_rows, self.panes), self.key_bar)
+        yield from (Bar(id="header"), Horizontal(self.tree_rows, self.panes), KeyBar(self._keys))
 
     def on_mount(self) -> None:
         set_title(self.tree_rows, "1 Times")
@@ -185,7 +184,7 @@ class BrowseScreen(ActionScreen):
         self.heading = contents.place.squad_path.replace("/", " / ") or contents.place.label
         self.shell.preferences.place = key
         self.panes.show(contents)
-        self.key_bar.on_resize()
+        self.refresh_bindings()
         self.show_header()
         if self._pause:
             self._pause.stop()
@@ -235,7 +234,7 @@ class BrowseScreen(ActionScreen):
     def action_tab(self, tab: int) -> None:
         self.panes.show_tab(tab)
         self.panes.enter(self.panes.ledger)
-        self.key_bar.on_resize()
+        self.refresh_bindings()
 
     def action_rightwards(self) -> None:
         place, panes = self.tree_rows.current, self.panes
